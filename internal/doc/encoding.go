@@ -1,0 +1,78 @@
+// Package doc handles the text under discussion: its encoding, its title, and
+// exact edits that keep every other byte.
+package doc
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// An Encoding names how a file's text is stored.
+type Encoding string
+
+// The encodings that editors save plans and source files in.
+const (
+	UTF8        Encoding = "UTF-8"
+	UTF8BOM     Encoding = "UTF-8 with BOM"
+	UTF16LE     Encoding = "UTF-16LE"
+	UTF16BE     Encoding = "UTF-16BE"
+	Windows1252 Encoding = "Windows-1252"
+)
+
+var codecs = map[Encoding]encoding.Encoding{
+	UTF8:        encoding.Nop,
+	UTF8BOM:     unicode.UTF8BOM,
+	UTF16LE:     unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM),
+	UTF16BE:     unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
+	Windows1252: charmap.Windows1252,
+}
+
+// ErrBinary reports bytes that are not text.
+var ErrBinary = errors.New("it is binary, or UTF-16 without a byte order mark")
+
+// Decode returns the text of a file, with its line ends as they are.
+func Decode(data []byte) (string, Encoding, error) {
+	enc := encodingOf(data)
+	text, err := codecs[enc].NewDecoder().String(string(data))
+	if err != nil {
+		return "", "", fmt.Errorf("decode %s: %w", enc, err)
+	}
+	if strings.IndexByte(text, 0) >= 0 {
+		return "", "", ErrBinary
+	}
+	return text, enc, nil
+}
+
+func encodingOf(data []byte) Encoding {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
+		return UTF8BOM
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return UTF16LE
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return UTF16BE
+	case utf8.Valid(data):
+		return UTF8
+	}
+	return Windows1252
+}
+
+// Encode returns text as a file in this encoding holds it.
+func (e Encoding) Encode(text string) ([]byte, error) {
+	codec, ok := codecs[e]
+	if !ok {
+		return nil, fmt.Errorf("unknown encoding %q", e)
+	}
+	data, err := codec.NewEncoder().Bytes([]byte(text))
+	if err != nil {
+		return nil, fmt.Errorf("the text has a character that %s cannot hold", e)
+	}
+	return data, nil
+}
