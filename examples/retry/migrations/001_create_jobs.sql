@@ -1,0 +1,4 @@
+CREATE TABLE jobs (
+    name  TEXT PRIMARY KEY,
+    state TEXT NOT NULL
+);
