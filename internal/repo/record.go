@@ -1,0 +1,39 @@
+package repo
+
+import (
+	"path"
+	"strings"
+)
+
+// IsRecord reports whether name is a file that a run writes: a record, or a
+// revision saved beside the artifact. Such files repeat a plan's words, so a
+// search that counted them would find whatever the plan had made up.
+func IsRecord(name, artifact string) bool {
+	dir, base := path.Split(name)
+	switch {
+	case name == artifact:
+		return false
+	case strings.Contains(base, ".revised."):
+		beside, _ := path.Split(artifact)
+		return artifact != "" && dir == beside
+	case !strings.HasSuffix(base, ".md"):
+		return false
+	}
+	folder := path.Base(dir)
+	return folder == "deliberations" && strings.Contains(base, "-deliberation") ||
+		folder == "adversarial-reviews" && strings.Contains(base, "-validation")
+}
+
+// IsRecord is [IsRecord] with any of the mounts as the artifact. A mount is
+// never a record itself.
+func (r *Repo) IsRecord(name string) bool {
+	if _, mounted := r.mounts[name]; mounted {
+		return false
+	}
+	for _, m := range r.mounts {
+		if !m.Outside && IsRecord(name, m.Path) {
+			return true
+		}
+	}
+	return IsRecord(name, "")
+}

@@ -1,0 +1,107 @@
+// Package repo is the confined, read-only view of the code that seats and
+// checks work from.
+//
+// Paths are slash-separated and relative to the root. The list of files is
+// taken once, by [Open]; their text is read from disk when it is asked for.
+// Everything here is safe for concurrent use.
+package repo
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Mount is the plan or the spec as the run saw it. It shadows any file at
+// Path, and is readable even if git ignores it.
+type Mount struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+	// Outside means that it does not lie in the tree. Path is then only its
+	// file name, and no folder holds it when an absence is checked.
+	Outside bool `json:"outside,omitempty"`
+}
+
+// A File is a listed regular file or a mount.
+type File struct {
+	Path string `json:"path"`
+	Size int64  `json:"size"`
+}
+
+// A Repo is a folder's files, less those that are secret or git-ignored.
+type Repo struct {
+	dir    string
+	root   *os.Root
+	files  []File
+	mounts map[string]Mount
+}
+
+// Open lists the files under root. The caller must close the result.
+func Open(root string, mounts ...Mount) (*Repo, error) {
+	dir, err := filepath.Abs(root)
+	if err != nil {
+		return nil, fmt.Errorf("open repository: %w", err)
+	}
+	r := &Repo{dir: dir, mounts: map[string]Mount{}}
+	for _, m := range mounts {
+		if m.Path, err = Clean(m.Path); err != nil {
+			return nil, fmt.Errorf("mount %w", err)
+		}
+		r.mounts[m.Path] = m
+	}
+	if r.root, err = os.OpenRoot(dir); err != nil {
+		return nil, fmt.Errorf("open repository: %w", err)
+	}
+	for _, m := range r.mounts {
+		r.files = append(r.files, File{m.Path, int64(len(m.Text))})
+	}
+	listed, err := r.list(".")
+	if err != nil {
+		r.root.Close()
+		return nil, fmt.Errorf("list repository: %w", err)
+	}
+	// Mounts come first, so they outlast the files that they shadow.
+	r.files = append(r.files, listed...)
+	slices.SortStableFunc(r.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	r.files = slices.Clip(slices.CompactFunc(r.files, func(a, b File) bool { return a.Path == b.Path }))
+	return r, nil
+}
+
+// Close releases the root folder.
+func (r *Repo) Close() error { return r.root.Close() }
+
+// Root returns the absolute path of the root folder.
+func (r *Repo) Root() string { return r.dir }
+
+// Files returns the files and mounts, sorted by path. Callers share the slice
+// and must not change it.
+func (r *Repo) Files() []File { return r.files }
+
+// Mount returns the mount at path, if there is one.
+func (r *Repo) Mount(path string) (Mount, bool) {
+	m, ok := r.mounts[path]
+	return m, ok
+}
+
+// Exists reports whether anything lies at path on disk, listed or not.
+func (r *Repo) Exists(path string) bool {
+	_, err := r.root.Lstat(path)
+	return err == nil
+}
+
+// position returns where path is, or would be, in sorted files.
+func position(files []File, path string) (int, bool) {
+	return slices.BinarySearchFunc(files, path, func(f File, p string) int { return strings.Compare(f.Path, p) })
+}
+
+// under returns the sorted files that lie in dir, at any depth.
+func under(files []File, dir string) []File {
+	if dir == "." {
+		return files
+	}
+	from, _ := position(files, dir+"/")
+	to, _ := position(files, dir+string(rune('/'+1)))
+	return files[from:to:to]
+}
