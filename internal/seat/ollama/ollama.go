@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -57,6 +56,7 @@ func (m *Model) traits(ctx context.Context) (traits, error) {
 		return true, json.Unmarshal(line, &shown)
 	})
 	if err != nil {
+		_, err = seat.Conclude(ctx, seat.Reply{}, err, "")
 		return traits{}, err
 	}
 	own, _ := shown.Info[fmt.Sprint(shown.Info["general.architecture"], ".context_length")].(float64)
@@ -120,29 +120,18 @@ func (m *Model) Generate(ctx context.Context, call seat.Call) (seat.Reply, error
 	}
 
 	text, last, err := m.chat(ctx, req)
-	if fault, ok := errors.AsType[*seat.Fault](err); ok && fault.Kind == seat.Overflow {
-		fault.Detail += fmt.Sprintf(" (%d tokens)", t.window)
-	}
-	if err != nil {
-		return seat.Reply{}, err
-	}
-	usage := seat.Usage{Input: last.Input, Output: last.Output}
-	fault := &seat.Fault{Kind: seat.Transient, Usage: usage}
+	reply := seat.Reply{Message: seat.Message{Text: text}, Usage: seat.Usage{Input: last.Input, Output: last.Output}, Model: last.Model}
 	switch {
-	case last.Reason == "length" && usage.Total() >= t.window:
-		fault.Kind = seat.Overflow
-		fault.Detail = fmt.Sprintf("a prompt of %d tokens left too few of %d for the reply", usage.Input, t.window)
-	case last.Reason == "length":
-		fault.Kind, fault.Detail = seat.Cut, fmt.Sprintf("stopped after %d tokens", usage.Output)
-	case last.Reason != "stop":
-		fault.Detail = fmt.Sprintf("the reply ended with the reason %q", last.Reason)
-	case strings.TrimSpace(text) == "":
-		fault.Detail = "the reply is empty"
+	case err != nil:
+	case last.Reason == "length" && reply.Usage.Total() >= t.window:
+		err = &seat.Fault{Kind: seat.Overflow, Detail: fmt.Sprintf("a prompt of %d tokens left too few of %d for the reply", last.Input, t.window)}
 	default:
-		return seat.Reply{Message: seat.Message{Role: seat.Assistant, Text: text}, Usage: usage, Model: last.Model}, nil
+		err = stops.Check(last.Reason, "")
 	}
-	return seat.Reply{}, fault
+	return seat.Conclude(ctx, reply, err, "")
 }
+
+var stops = seat.Stops{"stop": "", "length": seat.Cut}
 
 // chat returns the whole text of a streamed reply, and its closing chunk.
 func (m *Model) chat(ctx context.Context, req chatRequest) (string, chunk, error) {
