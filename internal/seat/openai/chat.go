@@ -1,0 +1,96 @@
+package openai
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	sdk "github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/param"
+
+	"deliberate/internal/seat"
+)
+
+var chatStops = seat.Stops{
+	"stop":           "",
+	"eos":            "",
+	"tool_calls":     "",
+	"length":         seat.Cut,
+	"content_filter": seat.Refused,
+}
+
+type chatModel struct {
+	id, key string
+	service sdk.ChatCompletionService
+}
+
+func (m *chatModel) Generate(ctx context.Context, call seat.Call) (seat.Reply, error) {
+	reply, err := m.stream(ctx, call)
+	return seat.Conclude(ctx, reply, err, m.key)
+}
+
+func (m *chatModel) stream(ctx context.Context, call seat.Call) (reply seat.Reply, err error) {
+	stream := m.service.NewStreaming(ctx, m.request(call))
+	defer stream.Close()
+
+	var (
+		msg             chatMessage
+		reason, refusal string
+	)
+	for stream.Next() {
+		chunk := stream.Current()
+		reply.Model = cmp.Or(chunk.Model, reply.Model)
+		if u := chunk.Usage; u.PromptTokens > 0 {
+			// Some servers count reasoning in the total alone.
+			out := max(u.CompletionTokens, u.TotalTokens-u.PromptTokens)
+			reply.Usage = seat.SplitUsage(u.PromptTokens, u.PromptTokensDetails.CachedTokens, u.PromptTokensDetails.CacheWriteTokens, out)
+		}
+		for _, choice := range chunk.Choices {
+			reason = cmp.Or(choice.FinishReason, reason)
+			refusal += choice.Delta.Refusal
+			var delta chatMessage
+			if err := json.Unmarshal([]byte(cmp.Or(choice.Delta.RawJSON(), "{}")), &delta); err != nil {
+				return reply, fmt.Errorf("read a chunk: %w", err)
+			}
+			msg.add(delta)
+		}
+	}
+	if err := cmp.Or(streamFault(stream.Err()), chatStops.Check(reason, refusal)); err != nil {
+		return reply, err
+	}
+	if refusal != "" {
+		return reply, &seat.Fault{Kind: seat.Refused, Detail: refusal}
+	}
+	reply.Message, err = msg.finish(len(call.Messages))
+	return reply, err
+}
+
+// request keeps to the fields that compatible servers have long understood,
+// which is why it says max_tokens and marks no cache breakpoint.
+func (m *chatModel) request(call seat.Call) sdk.ChatCompletionNewParams {
+	params := sdk.ChatCompletionNewParams{Model: m.id, MaxTokens: sdk.Int(int64(call.MaxTokens))}
+	params.StreamOptions.IncludeUsage = sdk.Bool(true)
+	for _, tool := range call.Tools {
+		function := sdk.FunctionDefinitionParam{Name: tool.Name, Description: sdk.String(tool.Description)}
+		function.SetExtraFields(map[string]any{"parameters": tool.Schema})
+		params.Tools = append(params.Tools, sdk.ChatCompletionFunctionTool(function))
+	}
+	if call.System != "" {
+		params.Messages = append(params.Messages, sdk.SystemMessage(call.System))
+	}
+	for _, msg := range call.Messages {
+		for _, result := range msg.Results {
+			params.Messages = append(params.Messages, sdk.ToolMessage(output(result), result.ID))
+		}
+		switch {
+		case msg.Raw != nil:
+			params.Messages = append(params.Messages, param.Override[sdk.ChatCompletionMessageParamUnion](msg.Raw))
+		case msg.Role == seat.Assistant:
+			params.Messages = append(params.Messages, sdk.AssistantMessage(msg.Text))
+		case msg.Text != "":
+			params.Messages = append(params.Messages, sdk.UserMessage(msg.Text))
+		}
+	}
+	return params
+}
