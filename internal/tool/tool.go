@@ -1,0 +1,122 @@
+// Package tool gives API seats their read-only tools: read, grep, find and ls.
+package tool
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"deliberate/internal/repo"
+	"deliberate/internal/seat"
+)
+
+// A tool is a specification and the function that fills a page for it.
+type tool struct {
+	name, description string
+	// properties and required make the schema. They keep to the keywords that
+	// every provider accepts.
+	properties, required string
+	run                  func(ctx context.Context, v *repo.View, a arguments, p *page) error
+}
+
+const offsetProperty = `"offset":{"type":"integer","description":"Results to skip, for the next page."}`
+
+var tools = []tool{{
+	name:        "read",
+	description: "Read files, with line numbers. Ask for all that you need in one call.",
+	properties:  `"files":{"type":"array","items":{"type":"string"},"description":"Each is path, path:40-120, or path:40- for the rest."}`,
+	required:    `"files"`,
+	run:         read,
+}, {
+	name:        "grep",
+	description: "Search file contents. Gives matching lines with their numbers, which may be cited.",
+	properties: `"pattern":{"type":"string","description":"RE2 regular expression, matched per line."},` +
+		`"path":{"type":"string","description":"Folder, file or glob. Default: everywhere."},` +
+		`"ignore_case":{"type":"boolean"},` + offsetProperty,
+	required: `"pattern"`,
+	run:      grep,
+}, {
+	name:        "find",
+	description: "Find files by path.",
+	properties:  `"pattern":{"type":"string","description":"A glob such as *_test.go or src/**/*.ts, or any part of a path."},` + offsetProperty,
+	required:    `"pattern"`,
+	run:         find,
+}, {
+	name:        "ls",
+	description: "List a folder, with sizes and file counts.",
+	properties:  `"path":{"type":"string","description":"The folder; . is the root."},` + offsetProperty,
+	required:    `"path"`,
+	run:         ls,
+}}
+
+// arguments are those of all the tools together.
+type arguments struct {
+	Files      []string `json:"files"`
+	Pattern    string   `json:"pattern"`
+	Path       string   `json:"path"`
+	IgnoreCase bool     `json:"ignore_case"`
+	Offset     int      `json:"offset"`
+}
+
+// Specs returns the tools, always in the same order.
+func Specs() []seat.Tool {
+	specs := make([]seat.Tool, len(tools))
+	for i, t := range tools {
+		schema := fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]}`, t.properties, t.required)
+		specs[i] = seat.Tool{Name: t.name, Description: t.description, Schema: json.RawMessage(schema)}
+	}
+	return specs
+}
+
+// Run answers a call from within v, and returns exactly the lines whose text
+// the result shows. A refusal, bad arguments or an unknown tool make a Failed
+// result that gives the reason.
+func Run(ctx context.Context, v *repo.View, call seat.ToolCall) (seat.ToolResult, []repo.Span) {
+	var p page
+	if err := run(ctx, v, call, &p); err != nil {
+		return seat.ToolResult{ID: call.ID, Name: call.Name, Text: repo.Clip(err.Error(), 0, pageSize), Failed: true}, nil
+	}
+	return seat.ToolResult{ID: call.ID, Name: call.Name, Text: p.text.String()}, p.shown
+}
+
+func run(ctx context.Context, v *repo.View, call seat.ToolCall, p *page) error {
+	i := slices.IndexFunc(tools, func(t tool) bool { return t.name == call.Name })
+	if i < 0 {
+		return fmt.Errorf("there is no tool %q; the tools are read, grep, find and ls", call.Name)
+	}
+	a, err := tools[i].parse(cmp.Or(strings.TrimSpace(call.Args), "{}"))
+	if err != nil {
+		return fmt.Errorf("bad arguments: %w; %s takes {%s}", err, call.Name, tools[i].properties)
+	}
+	return tools[i].run(ctx, v, a, p)
+}
+
+// parse refuses arguments that t does not take. To ignore one would answer a
+// different question from the one asked.
+func (t tool) parse(args string) (a arguments, err error) {
+	var given, known map[string]json.RawMessage
+	if err := json.Unmarshal([]byte("{"+t.properties+"}"), &known); err != nil {
+		return a, err
+	}
+	if json.Unmarshal([]byte(args), &given) != nil {
+		return a, errors.New("they are not one JSON object")
+	}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if known[key] == nil {
+			return a, fmt.Errorf("%q is unknown", key)
+		}
+	}
+	err = json.Unmarshal([]byte(args), &a)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return a, fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
+	if a.Offset < 0 {
+		return a, errors.New("offset is negative")
+	}
+	return a, err
+}
