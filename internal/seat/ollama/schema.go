@@ -17,15 +17,18 @@ type bounds struct {
 	outer int // characters of any other string, which may be a whole document
 }
 
-// boundsFor gives a model more room the more parameters it has.
+// boundsFor gives a model more room the more parameters it has, and the
+// most when their number is unknown.
 func boundsFor(parameters float64) bounds {
 	switch {
-	case parameters > 0 && parameters < 1e9:
-		return bounds{items: 2, inner: 160, outer: 600}
-	case parameters > 0 && parameters < 7e9:
+	case parameters == 0, parameters >= 7e9:
+		return bounds{items: 32}
+	case parameters >= 3e9:
 		return bounds{items: 8, inner: 800}
+	case parameters >= 1e9:
+		return bounds{items: 4, inner: 400, outer: 1900}
 	}
-	return bounds{items: 32}
+	return bounds{items: 2, inner: 160, outer: 600}
 }
 
 // tighten adds b to a JSON Schema wherever it sets no limit of its own.
