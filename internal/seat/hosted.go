@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 )
@@ -28,6 +29,24 @@ func Key(variables ...string) (string, error) {
 	return "", fmt.Errorf("no API key: set %s", strings.Join(variables, " or "))
 }
 
+// BaseURL returns the endpoint that variable names, or else fallback.
+func BaseURL(variable, fallback string) (string, error) {
+	base := cmp.Or(strings.TrimSpace(os.Getenv(variable)), fallback)
+	if err := CheckURL(base); err != nil {
+		return "", fmt.Errorf("read %s: %w", variable, err)
+	}
+	return base, nil
+}
+
+// CheckURL refuses a base URL that no retry could reach. Its error leaves the
+// URL out, as that may hold a password.
+func CheckURL(base string) error {
+	if u, err := url.Parse(base); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return errors.New("a base URL has the form https://HOST/PATH or http://HOST:PORT/PATH")
+	}
+	return nil
+}
+
 // HTTPClient returns the client that an adapter hands to its SDK. A status
 // other than 2xx comes back as an error that wraps a [*Fault], so that all
 // providers are judged alike, on headers and bodies that some SDKs discard.
@@ -38,10 +57,7 @@ type faultTransport struct{}
 
 func (faultTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	res, err := http.DefaultTransport.RoundTrip(req)
-	switch {
-	case err != nil && req.URL.Scheme != "http" && req.URL.Scheme != "https":
-		return nil, &Fault{Kind: Rejected, Detail: "the base URL must start with http:// or https://"}
-	case err != nil || res.StatusCode < http.StatusMultipleChoices:
+	if err != nil || res.StatusCode < http.StatusMultipleChoices {
 		return res, err
 	}
 	defer res.Body.Close()

@@ -35,9 +35,18 @@ func New(id string) (seat.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	base, err := seat.BaseURL("ANTHROPIC_BASE_URL", "https://api.anthropic.com/")
+	if err != nil {
+		return nil, err
+	}
 	// The SDK sends either kind as a bearer token. Given one, it looks for no
 	// profile on disk.
-	client := sdk.NewClient(option.WithAPIKey(key), option.WithHTTPClient(seat.HTTPClient()), option.WithMaxRetries(0))
+	client := sdk.NewClient(
+		option.WithBaseURL(base),
+		option.WithAPIKey(key),
+		option.WithHTTPClient(seat.HTTPClient()),
+		option.WithMaxRetries(0),
+	)
 	return &model{id: id, key: key, messages: client.Messages}, nil
 }
 

@@ -59,6 +59,32 @@ func contents(messages []seat.Message) ([]*genai.Content, error) {
 	return history, nil
 }
 
+// restoreEmptyText mends a request's body. A signature often comes on a part
+// whose text is empty; the SDK omits that text, which leaves a part of no kind.
+func restoreEmptyText(body map[string]any) map[string]any {
+	for _, content := range objects(body["contents"]) {
+		for _, part := range objects(content["parts"]) {
+			if part["thoughtSignature"] != nil && (len(part) == 1 || len(part) == 2 && part["thought"] != nil) {
+				part["text"] = ""
+			}
+		}
+	}
+	return body
+}
+
+// objects returns the objects in a list, which the SDK holds in either of two
+// types.
+func objects(list any) []map[string]any {
+	found, _ := list.([]map[string]any)
+	untyped, _ := list.([]any)
+	for _, v := range untyped {
+		if object, ok := v.(map[string]any); ok {
+			found = append(found, object)
+		}
+	}
+	return found
+}
+
 // message keeps the parts as they were streamed, because a signature holds
 // only on the part that it came with. It drops wholly empty ones, which often
 // end a stream and which the API does not take back.

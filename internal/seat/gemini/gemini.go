@@ -52,11 +52,19 @@ func New(id string) (seat.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	base, err := seat.BaseURL("GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com/")
+	if err != nil {
+		return nil, err
+	}
 	client, err := genai.NewClient(context.Background(), &genai.ClientConfig{
-		APIKey:      key,
-		Backend:     genai.BackendGeminiAPI, // or a variable could select Vertex AI, and its search for credentials
-		HTTPClient:  seat.HTTPClient(),
-		HTTPOptions: genai.HTTPOptions{APIVersion: cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), defaultVersion)},
+		APIKey:     key,
+		Backend:    genai.BackendGeminiAPI, // or a variable could select Vertex AI, and its search for credentials
+		HTTPClient: seat.HTTPClient(),
+		HTTPOptions: genai.HTTPOptions{
+			BaseURL:               base,
+			APIVersion:            cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), defaultVersion),
+			ExtrasRequestProvider: restoreEmptyText,
+		},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("set up the Gemini client: %w", err)

@@ -21,8 +21,8 @@ var chatStops = seat.Stops{
 }
 
 type chatModel struct {
-	id, key string
-	service sdk.ChatCompletionService
+	id, base, key string
+	service       sdk.ChatCompletionService
 }
 
 func (m *chatModel) Generate(ctx context.Context, call seat.Call) (seat.Reply, error) {
@@ -31,6 +31,9 @@ func (m *chatModel) Generate(ctx context.Context, call seat.Call) (seat.Reply, e
 }
 
 func (m *chatModel) stream(ctx context.Context, call seat.Call) (reply seat.Reply, err error) {
+	if err := seat.CheckURL(m.base); err != nil {
+		return reply, &seat.Fault{Kind: seat.Rejected, Detail: err.Error()}
+	}
 	stream := m.service.NewStreaming(ctx, m.request(call))
 	defer stream.Close()
 

@@ -3,10 +3,8 @@
 package openai
 
 import (
-	"cmp"
 	"errors"
 	"net/http"
-	"os"
 	"strings"
 
 	sdk "github.com/openai/openai-go/v3"
@@ -16,8 +14,6 @@ import (
 	"deliberate/internal/seat"
 )
 
-const defaultBaseURL = "https://api.openai.com/v1/"
-
 // New returns OpenAI's model with the given id. The key comes from
 // OPENAI_API_KEY; OPENAI_BASE_URL, OPENAI_ORG_ID and OPENAI_PROJECT_ID apply.
 func New(id string) (seat.Model, error) {
@@ -25,8 +21,11 @@ func New(id string) (seat.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The SDK would take an empty variable for a URL.
-	client := sdk.NewClient(options(cmp.Or(os.Getenv("OPENAI_BASE_URL"), defaultBaseURL), key)...)
+	base, err := seat.BaseURL("OPENAI_BASE_URL", "https://api.openai.com/v1/")
+	if err != nil {
+		return nil, err
+	}
+	client := sdk.NewClient(options(base, key)...)
 	return &responsesModel{id: id, key: key, service: client.Responses}, nil
 }
 
@@ -36,7 +35,7 @@ func New(id string) (seat.Model, error) {
 func Compatible(id, baseURL, key string) seat.Model {
 	key = strings.TrimSpace(key)
 	// Unlike the SDK's client, a bare service does not read the environment.
-	return &chatModel{id: id, key: key, service: sdk.NewChatCompletionService(options(baseURL, key)...)}
+	return &chatModel{id: id, base: baseURL, key: key, service: sdk.NewChatCompletionService(options(baseURL, key)...)}
 }
 
 func options(baseURL, key string) []option.RequestOption {
