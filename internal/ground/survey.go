@@ -176,7 +176,7 @@ func (m *Map) gatherCode() {
 	}
 	for _, file := range heaviest(m.code) {
 		for _, test := range m.tree.testsOf(file) {
-			tests[test] += m.named[file]
+			tests[test] += 0.1 + m.named[file]
 		}
 	}
 	for _, file := range slices.Concat(first(heaviest(callers), maxCallerFiles), first(heaviest(tests), maxTestFiles)) {
