@@ -71,7 +71,7 @@ func (m *model) stream(ctx context.Context, call seat.Call) (seat.Reply, error) 
 			reason = string(msg.StopReason)
 		}
 	}
-	reply := seat.Reply{Model: string(msg.Model), Usage: seat.Usage{
+	reply := seat.Reply{Model: msg.Model, Usage: seat.Usage{
 		Input:      int(msg.Usage.InputTokens),
 		CacheRead:  int(msg.Usage.CacheReadInputTokens),
 		CacheWrite: int(msg.Usage.CacheCreationInputTokens),

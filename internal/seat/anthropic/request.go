@@ -10,7 +10,7 @@ import (
 // request leaves thinking and sampling to the model's defaults, since no one
 // setting is accepted by every generation.
 func request(id string, call seat.Call) sdk.MessageNewParams {
-	params := sdk.MessageNewParams{Model: sdk.Model(id), MaxTokens: int64(call.MaxTokens)}
+	params := sdk.MessageNewParams{Model: id, MaxTokens: int64(call.MaxTokens)}
 	if call.System != "" {
 		params.System = []sdk.TextBlockParam{{Text: call.System, CacheControl: sdk.NewCacheControlEphemeralParam()}}
 	}

@@ -11,7 +11,10 @@ import (
 
 // config asks for no caching, which Gemini does by itself.
 func config(call seat.Call) *genai.GenerateContentConfig {
-	c := &genai.GenerateContentConfig{MaxOutputTokens: int32(call.MaxTokens)}
+	c := &genai.GenerateContentConfig{
+		MaxOutputTokens: int32(call.MaxTokens),
+		HTTPOptions:     &genai.HTTPOptions{ExtrasRequestProvider: restoreEmptyText}, // ignored if set on the client
+	}
 	if call.System != "" {
 		c.SystemInstruction = genai.NewContentFromText(call.System, genai.RoleUser)
 	}
@@ -62,27 +65,16 @@ func contents(messages []seat.Message) ([]*genai.Content, error) {
 // restoreEmptyText mends a request's body. A signature often comes on a part
 // whose text is empty; the SDK omits that text, which leaves a part of no kind.
 func restoreEmptyText(body map[string]any) map[string]any {
-	for _, content := range objects(body["contents"]) {
-		for _, part := range objects(content["parts"]) {
+	history, _ := body["contents"].([]map[string]any)
+	for _, content := range history {
+		parts, _ := content["parts"].([]map[string]any)
+		for _, part := range parts {
 			if part["thoughtSignature"] != nil && (len(part) == 1 || len(part) == 2 && part["thought"] != nil) {
 				part["text"] = ""
 			}
 		}
 	}
 	return body
-}
-
-// objects returns the objects in a list, which the SDK holds in either of two
-// types.
-func objects(list any) []map[string]any {
-	found, _ := list.([]map[string]any)
-	untyped, _ := list.([]any)
-	for _, v := range untyped {
-		if object, ok := v.(map[string]any); ok {
-			found = append(found, object)
-		}
-	}
-	return found
 }
 
 // message keeps the parts as they were streamed, because a signature holds

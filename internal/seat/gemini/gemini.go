@@ -61,9 +61,8 @@ func New(id string) (seat.Model, error) {
 		Backend:    genai.BackendGeminiAPI, // or a variable could select Vertex AI, and its search for credentials
 		HTTPClient: seat.HTTPClient(),
 		HTTPOptions: genai.HTTPOptions{
-			BaseURL:               base,
-			APIVersion:            cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), defaultVersion),
-			ExtrasRequestProvider: restoreEmptyText,
+			BaseURL:    base,
+			APIVersion: cmp.Or(os.Getenv("GOOGLE_GENAI_API_VERSION"), defaultVersion),
 		},
 	})
 	if err != nil {

@@ -45,18 +45,18 @@ func always(res seattest.Response) seattest.Script {
 	return func(seattest.Request) seattest.Response { return res }
 }
 
-func construct(api seattest.API, url, id string) (seat.Model, error) {
+func construct(api seattest.API, url string) (seat.Model, error) {
 	switch api {
 	case seattest.Anthropic:
-		return anthropic.New(id)
+		return anthropic.New(modelID)
 	case seattest.Responses:
-		return openai.New(id)
+		return openai.New(modelID)
 	case seattest.Gemini:
-		return gemini.New(id)
+		return gemini.New(modelID)
 	case seattest.Chat:
-		return openai.Compatible(id, url+"/v1", seattest.Key), nil
+		return openai.Compatible(modelID, url+"/v1", seattest.Key), nil
 	}
-	return ollama.New(url, id), nil
+	return ollama.New(url, modelID), nil
 }
 
 func must[T any](v T, err error) T {
@@ -71,7 +71,7 @@ func each(t *testing.T, apis []seattest.API, script seattest.Script, test func(*
 	for _, api := range apis {
 		t.Run(string(api), func(t *testing.T) {
 			server := serve(t, script)
-			test(t, api, must(construct(api, server.URL, modelID)), server)
+			test(t, api, must(construct(api, server.URL)), server)
 		})
 	}
 }
@@ -216,7 +216,7 @@ func TestEveryFaultIsClassifiedAndNeverRetried(t *testing.T) {
 func TestReasoningAloneIsNoReply(t *testing.T) {
 	each(t, all, always(seattest.Response{Text: " \n"}), func(t *testing.T, _ seattest.API, model seat.Model, _ *seattest.Server) {
 		_, err := model.Generate(t.Context(), hello)
-		wantFault(t, err, seat.Transient)
+		_ = wantFault(t, err, seat.Transient)
 	})
 }
 

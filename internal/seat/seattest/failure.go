@@ -3,7 +3,6 @@ package seattest
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"net/http"
 )
 
@@ -38,7 +37,7 @@ func (d dialect) fail(w http.ResponseWriter, res Response, message string) {
 	w.Header().Set("Content-Type", "application/json")
 	status, body := d.failure(res, message)
 	w.WriteHeader(status)
-	io.WriteString(w, encode(body))
+	fmt.Fprint(w, encode(body))
 }
 
 func anthropicFailure(res Response, message string) (int, any) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"io"
+	"fmt"
 	"net/http"
 
 	"deliberate/internal/seat"
@@ -23,7 +23,7 @@ var ollama = dialect{
 
 // ollamaShow describes every model alike.
 func ollamaShow(w http.ResponseWriter, _ *http.Request) {
-	io.WriteString(w, encode(object{"model_info": object{
+	fmt.Fprint(w, encode(object{"model_info": object{
 		"general.architecture": "llama", "general.parameter_count": 8e9, "llama.context_length": 131072,
 	}}))
 }

@@ -108,18 +108,18 @@ func (s *Server) serve(d dialect, w http.ResponseWriter, r *http.Request) {
 	switch res.Fault {
 	case EmptyBody:
 	case ErrorEvent:
-		io.WriteString(w, content+d.errorEvent)
+		fmt.Fprint(w, content+d.errorEvent)
 	case EarlyEnd:
-		io.WriteString(w, content)
+		fmt.Fprint(w, content)
 	case Disconnect, Silence:
-		io.WriteString(w, content)
+		fmt.Fprint(w, content)
 		http.NewResponseController(w).Flush()
 		if res.Fault == Silence {
 			<-r.Context().Done()
 		}
 		panic(http.ErrAbortHandler)
 	case "", Cut, Refusal, UnknownStop:
-		io.WriteString(w, content+closing)
+		fmt.Fprint(w, content+closing)
 	default:
 		d.fail(w, Response{Fault: BadRequest}, fmt.Sprintf("the script names no known fault: %q", res.Fault))
 	}

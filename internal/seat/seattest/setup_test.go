@@ -29,7 +29,7 @@ func TestMissingKeyOrBadURLNamesItsVariable(t *testing.T) {
 	} {
 		server := serve(t, ok)
 		t.Setenv(c.variable, c.value)
-		if _, err := construct(c.api, server.URL, modelID); err == nil || !strings.Contains(err.Error(), c.variable) {
+		if _, err := construct(c.api, server.URL); err == nil || !strings.Contains(err.Error(), c.variable) {
 			t.Errorf("got %v, want an error that names %s", err, c.variable)
 		}
 	}
@@ -63,7 +63,7 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 		t.Setenv(name, strings.Replace(value, server.URL, front.URL, 1))
 	}
 	for _, api := range hosted {
-		_, err := must(construct(api, front.URL, modelID)).Generate(t.Context(), hello)
+		_, err := must(construct(api, front.URL)).Generate(t.Context(), hello)
 		if fault := wantFault(t, err, seat.Rejected); !strings.Contains(fault.Detail, server.URL) {
 			t.Errorf("%s: %q does not say where the redirect leads", api, fault.Detail)
 		}
@@ -73,13 +73,13 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 func TestBaseURLWithoutASchemeIsNotWorthRetrying(t *testing.T) {
 	for _, url := range []string{"", "localhost:1/v1", "127.0.0.1:1/v1"} {
 		_, err := openai.Compatible(modelID, url, "").Generate(t.Context(), hello)
-		wantFault(t, err, seat.Rejected)
+		_ = wantFault(t, err, seat.Rejected)
 	}
 }
 
 func TestAnthropicBreakpointsEndTheSystemTextAndTheLastTwoRequests(t *testing.T) {
 	server := serve(t, stepwise)
-	converse(t, must(construct(seattest.Anthropic, server.URL, modelID)))
+	converse(t, must(construct(seattest.Anthropic, server.URL)))
 	var body struct {
 		System   json.RawMessage
 		Messages []json.RawMessage
