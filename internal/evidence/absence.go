@@ -21,8 +21,10 @@ func (c Checker) checkAbsence(ctx context.Context, scope, text string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkName(files, scope, text); err != nil {
-		return err
+	if name, err := repo.Clean(text); err == nil && name != "." {
+		if err := c.checkName(files, scope, name); err != nil {
+			return err
+		}
 	}
 	searched := map[string]bool{}
 	for _, f := range files {
@@ -58,16 +60,15 @@ func (c Checker) checkAbsence(ctx context.Context, scope, text string) error {
 }
 
 // checkName refuses the absence of a name that a file or folder in scope has.
-func (c Checker) checkName(files []repo.File, scope, text string) error {
-	name, err := repo.Clean(text)
-	if err != nil || name == "." {
-		name = text
-	}
-	found := ""
+func (c Checker) checkName(files []repo.File, scope, name string) error {
+	direct := path.Join(scope, name)
+	found, listed := "", false
 	for _, f := range files {
 		if m, _ := c.View.Repo().Mount(f.Path); m.Outside {
 			continue
 		}
+		// Case aside, because the file system may ignore it.
+		listed = listed || strings.HasPrefix(strings.ToLower(f.Path)+"/", strings.ToLower(direct)+"/")
 		// The match must end below the scope, whose own name is not inside it.
 		full := "/" + squeeze(f.Path) + "/"
 		at := strings.LastIndex(full, "/"+name+"/")
@@ -78,8 +79,8 @@ func (c Checker) checkName(files []repo.File, scope, text string) error {
 	if found != "" {
 		return fmt.Errorf("it is not absent: it is a name in the path of %s", c.reveal(found, found))
 	}
-	if direct := path.Join(scope, name); path.Base(direct) == path.Base(name) && c.View.Repo().Exists(direct) {
-		return fmt.Errorf("the absence cannot be confirmed: %s is withheld from searches", direct)
+	if !listed && c.View.Repo().Exists(direct) {
+		return fmt.Errorf("the absence cannot be confirmed: %s exists, but is withheld from searches", direct)
 	}
 	return nil
 }

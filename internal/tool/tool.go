@@ -28,7 +28,7 @@ const offsetProperty = `"offset":{"type":"integer","description":"Results to ski
 
 var tools = []tool{{
 	name:        "read",
-	description: "Read files, with line numbers. Ask for all that you need in one call.",
+	description: "Read files, with line numbers. Ask for all that you need in one call. Very long lines are cut; grep shows any part of one.",
 	properties:  `"files":{"type":"array","items":{"type":"string"},"description":"Each is path, path:40-120, or path:40- for the rest."}`,
 	required:    `"files"`,
 	run:         read,
