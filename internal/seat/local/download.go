@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -111,8 +112,12 @@ func get(ctx context.Context, address string, offset int64) (*http.Response, err
 		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
 	}
 	resp, err := http.DefaultClient.Do(req)
-	if cause, ok := errors.AsType[*url.Error](err); ok {
-		err = cause.Err // without the whole URL, which would clutter the record
+	// These words go into a record that people commit, so they leave out the
+	// user's name server and the whole URL.
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		err = errors.New("the name does not resolve")
+	} else if cause, ok := errors.AsType[*url.Error](err); ok {
+		err = cause.Err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("reach %s: %w", req.URL.Host, err)

@@ -45,7 +45,7 @@ func TestDownloadFetchesOnlyWhatIsMissing(t *testing.T) {
 }
 
 func TestUnverifiedContentIsNeverKept(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("a login page")) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("a login page")) }))
 	defer server.Close()
 	for checksum, words := range map[string]string{
 		sum(weights):      "does not match",

@@ -74,7 +74,7 @@ func failIfAsked() error {
 func playOwner() error {
 	base, _, err := setup{dir: os.Args[2], progress: quiet}.serve(context.Background(), os.Args[0])
 	fmt.Println(base)
-	io.Copy(io.Discard, os.Stdin)
+	_, _ = io.Copy(io.Discard, os.Stdin)
 	return err
 }
 
@@ -103,7 +103,11 @@ func copySelf(dir, name string) error {
 func fakeOllama(store string) http.Handler {
 	stored := func(name string) string { return filepath.Join(store, fmt.Sprintf("%x", name)) }
 	has := func(name string) bool { _, err := os.Stat(stored(name)); return err == nil }
-	put := func(name string) { os.MkdirAll(store, 0o700); os.WriteFile(stored(name), nil, 0o600) }
+	put := func(name string) {
+		if err := errors.Join(os.MkdirAll(store, 0o700), os.WriteFile(stored(name), nil, 0o600)); err != nil {
+			panic(err)
+		}
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		var req struct {
@@ -114,24 +118,24 @@ func fakeOllama(store string) http.Handler {
 		digest, tooBig := fmt.Sprintf("sha256:%x", sha256.Sum256(body)), os.Getenv("FAKE_TOO_BIG")
 		switch path := strings.TrimPrefix(r.URL.Path, "/api/"); {
 		case path == "version":
-			io.WriteString(w, `{"version":"0"}`)
+			fmt.Fprint(w, `{"version":"0"}`)
 		case path == "blobs/"+digest:
 			put(digest)
 		case path == "create":
 			for _, digest := range req.Files {
 				if !has(digest) {
-					io.WriteString(w, `{"error":"no such blob"}`)
+					fmt.Fprint(w, `{"error":"no such blob"}`)
 					return
 				}
 			}
 			put(req.Model)
-			io.WriteString(w, `{"status":"converting"} {"status":"success"}`)
+			fmt.Fprint(w, `{"status":"converting"} {"status":"success"}`)
 		case !has(req.Model):
 			http.NotFound(w, r)
 		case path == "chat" && tooBig != "" && strings.Contains(req.Model, tooBig):
 			http.Error(w, `{"error":"model requires more system memory"}`, http.StatusInternalServerError)
 		default:
-			io.WriteString(w, `{"done":true}`)
+			fmt.Fprint(w, `{"done":true}`)
 		}
 	})
 }
@@ -158,7 +162,7 @@ func newHub(t *testing.T, rungs []rung) *fakeHub {
 				http.ServeContent(w, req, name, time.Time{}, strings.NewReader(name))
 			})
 		}
-		mux.HandleFunc("/api/models/"+r.repo+"/tree/main", func(w http.ResponseWriter, _ *http.Request) { json.NewEncoder(w).Encode(listing) })
+		mux.HandleFunc("/api/models/"+r.repo+"/tree/main", func(w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(listing) })
 	}
 	hub.Server = httptest.NewServer(mux)
 	t.Cleanup(hub.Close)

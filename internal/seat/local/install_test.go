@@ -44,7 +44,7 @@ func TestMachineWithoutCondaGetsTheOfficialRelease(t *testing.T) {
 	must(t, copySelf(filepath.Join(tree, "bin"), "ollama"))
 	archive := pack(t, tree, filepath.Ext(name))
 	mux := http.NewServeMux()
-	mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) { w.Write(archive) })
+	mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive) })
 	mux.HandleFunc("/sha256sum.txt", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, "%s  ./other-%s\n%s  ./%[2]s\n", sum("other"), name, sum(string(archive)))
 	})

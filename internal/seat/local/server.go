@@ -31,7 +31,6 @@ func (s setup) serve(ctx context.Context, program string) (base string, stop fun
 	if err != nil {
 		return "", nil, err
 	}
-	defer log.Close()
 
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
 	cmd := exec.CommandContext(life, program, "serve")
@@ -52,6 +51,7 @@ func (s setup) serve(ctx context.Context, program string) (base string, stop fun
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		exit = cmd.Run()
+		log.Close()
 		close(ended)
 	}()
 	stop = func() {

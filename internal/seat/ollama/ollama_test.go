@@ -33,7 +33,7 @@ func serve(t *testing.T, context, status int, body string) (*Model, <-chan strin
 		request, _ := io.ReadAll(r.Body)
 		requests <- string(request)
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
