@@ -101,15 +101,30 @@ func TestGitVariablesOfAHookDoNotRedirectTheListing(t *testing.T) {
 }
 
 func TestNothingInTheGitConfigRuns(t *testing.T) {
-	dir := committed(t, tree{"a.go": ""})
-	git(t, dir, "config", "core.fsmonitor", "echo > ran; false")
-	r := repotest.Open(t, dir)
-	if r.Exists("ran") {
-		t.Fatal("the listing ran core.fsmonitor")
-	}
-	git(t, dir, "ls-files", "--cached", "--others")
-	if !r.Exists("ran") {
-		t.Error("plain git did not run it either, so this test shows nothing")
+	const command = "echo > ran; false"
+	for name, configure := range map[string]func(t *testing.T, dir string){
+		"file system monitor": func(t *testing.T, dir string) { git(t, dir, "config", "core.fsmonitor", command) },
+		"fetch of a missing ignore file": func(t *testing.T, dir string) {
+			git(t, dir, "update-index", "--add", "--cacheinfo", "100644,"+strings.Repeat("1", 40)+",.gitignore")
+			git(t, dir, "update-index", "--skip-worktree", ".gitignore")
+			git(t, dir, "config", "remote.origin.url", ".")
+			git(t, dir, "config", "remote.origin.promisor", "true")
+			git(t, dir, "config", "remote.origin.uploadpack", command)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := repotest.Write(t, committed(t, tree{"a.go": ""}), tree{"untracked.go": ""})
+			configure(t, dir)
+			r := repotest.Open(t, dir)
+			if r.Exists("ran") {
+				t.Fatal("the listing ran the command")
+			}
+			wantFiles(t, r.Files(), "a.go untracked.go")
+			_ = exec.Command("git", "-C", dir, "ls-files", "-co", "--exclude-standard").Run() // only its effect matters
+			if !r.Exists("ran") {
+				t.Skip("this git does not run the command by itself either")
+			}
+		})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 	"syscall"
 
 	"deliberate/internal/doc"
@@ -18,13 +19,17 @@ const MaxFileSize = 16 << 20
 // headSize is how much of a file is read before the rest is thought worth it.
 const headSize = 32 << 10
 
-// A reader reads files one after another. It keeps its buffer and the last
-// folder, which an [os.Root] would otherwise reopen level by level each time.
+// A reader reads files one after another. It keeps its buffer and the folders
+// that lead to the last file, which an [os.Root] would reopen for every file.
 type reader struct {
-	repo   *Repo
-	dir    string
-	folder *os.Root
-	buf    bytes.Buffer
+	repo    *Repo
+	folders []folder // each lies directly in the one before, the first in the root
+	buf     bytes.Buffer
+}
+
+type folder struct {
+	name string
+	*os.Root
 }
 
 func (r *Repo) read(name string) (string, error) {
@@ -33,11 +38,14 @@ func (r *Repo) read(name string) (string, error) {
 	return rd.text(name, nil)
 }
 
-func (rd *reader) close() {
-	if rd.folder != nil {
-		rd.folder.Close()
-		rd.folder = nil
+func (rd *reader) close() { rd.leave(0) }
+
+// leave closes the folders deeper than depth.
+func (rd *reader) leave(depth int) {
+	for _, f := range rd.folders[depth:] {
+		f.Close()
 	}
+	rd.folders = rd.folders[:depth]
 }
 
 // text returns the text of a mount or a file. To save decoding, it returns ""
@@ -74,22 +82,21 @@ func (rd *reader) load(name string) ([]byte, error) {
 	}
 	defer f.Close()
 	rd.buf.Reset()
-	rd.buf.Grow(headSize + bytes.MinRead)
-	n, err := rd.buf.ReadFrom(io.LimitReader(f, headSize))
+	fill := func(total int64) error {
+		rd.buf.Grow(int(total) + bytes.MinRead)
+		_, err := rd.buf.ReadFrom(io.LimitReader(f, total-int64(rd.buf.Len())))
+		return err
+	}
+	err = fill(min(size, headSize))
 	switch head := rd.buf.Bytes(); {
 	case err != nil:
 		return nil, err
 	case !isUTF16(head) && bytes.IndexByte(head, 0) >= 0:
 		return nil, ErrBinary
-	case n < headSize:
-		return head, nil
 	case size > MaxFileSize:
 		return nil, ErrTooLarge
 	}
-	rd.buf.Grow(int(size))
-	if _, err = rd.buf.ReadFrom(io.LimitReader(f, MaxFileSize)); rd.buf.Len() > MaxFileSize {
-		return nil, ErrTooLarge
-	}
+	err = fill(size)
 	return rd.buf.Bytes(), err
 }
 
@@ -97,35 +104,60 @@ func (rd *reader) load(name string) ([]byte, error) {
 // link or a FIFO meanwhile. A root follows links that stay inside it, and one
 // of those could lead to a secret.
 func (rd *reader) open(name string) (f *os.File, size int64, err error) {
-	if dir := path.Dir(name); rd.folder == nil || rd.dir != dir {
-		rd.close()
-		if rd.repo.throughLink(dir) {
-			return nil, 0, ErrLink
-		}
-		// With the final dot, only a folder can be opened.
-		if rd.folder, err = rd.repo.root.OpenRoot(dir + "/."); err != nil {
-			return nil, 0, err
-		}
-		rd.dir = dir
-	}
-	base := path.Base(name)
-	seen, err := rd.folder.Lstat(base)
-	switch {
-	case err != nil:
+	dir, base := path.Split(name)
+	parent, err := rd.enter(dir)
+	if err != nil {
 		return nil, 0, err
-	case seen.Mode()&fs.ModeSymlink != 0:
-		return nil, 0, ErrLink
-	case !seen.Mode().IsRegular():
+	}
+	seen, err := statNoLink(parent, base)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !seen.Mode().IsRegular() {
 		return nil, 0, ErrNotRegular
 	}
-	if f, err = rd.folder.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
+	if f, err = parent.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
 		return nil, 0, err
 	}
-	if opened, err := f.Stat(); err != nil || !os.SameFile(seen, opened) {
+	opened, err := f.Stat()
+	if err != nil || !os.SameFile(seen, opened) {
 		f.Close()
 		return nil, 0, errors.New("it was replaced while it was being opened")
 	}
-	return f, seen.Size(), nil
+	return f, opened.Size(), nil
+}
+
+// enter opens dir one level at a time, starting from the folders already open.
+func (rd *reader) enter(dir string) (*os.Root, error) {
+	current, depth := rd.repo.root, 0
+	for name := range strings.FieldsFuncSeq(dir, func(c rune) bool { return c == '/' }) {
+		if depth == len(rd.folders) || rd.folders[depth].name != name {
+			rd.leave(depth)
+			info, err := statNoLink(current, name)
+			if err != nil {
+				return nil, err
+			}
+			if !info.IsDir() {
+				return nil, ErrNotFound
+			}
+			next, err := current.OpenRoot(name)
+			if err != nil {
+				return nil, err
+			}
+			rd.folders = append(rd.folders, folder{name, next})
+		}
+		current = rd.folders[depth].Root
+		depth++
+	}
+	return current, nil
+}
+
+func statNoLink(dir *os.Root, name string) (fs.FileInfo, error) {
+	info, err := dir.Lstat(name)
+	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return nil, ErrLink
+	}
+	return info, err
 }
 
 // isUTF16 spots the only encoding in which ASCII text is not ASCII bytes.
