@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"deliberate/internal/journal"
+	"deliberate/internal/run"
+	"deliberate/internal/seat"
+)
+
+const (
+	// maxOutput caps a reply, reasoning included. One that is cut there gets a
+	// single second try with twice the room.
+	maxOutput = 32_000
+
+	maxTries   = 5
+	firstWait  = 500 * time.Millisecond
+	maxLimited = 10 // tries against a rate limit, which passes by itself
+	maxBackoff = 30 * time.Second
+	// A provider that asks for more than maxWait is better met by `resume`.
+	maxWait = 5 * time.Minute
+
+	timedOut seat.FaultKind = "the model did not answer in time"
+)
+
+// call gets one reply into the journal, retrying what is worth it.
+func (s *Session) call(ctx context.Context, req run.Request, m Model, call seat.Call) error {
+	for n := 1; ; n++ {
+		wait, err := s.try(ctx, req, m, call, s.Log().Settings.Timeout, func(f *seat.Fault) time.Duration {
+			return patience(f, n, call.MaxTokens)
+		})
+		if wait == 0 {
+			return err
+		}
+		if faultKind(err) == seat.Cut {
+			call.MaxTokens *= 2
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// patience returns how long to wait after the nth try, or zero to give up.
+func patience(f *seat.Fault, n, maxTokens int) time.Duration {
+	switch {
+	case f.Kind == seat.Cut && maxTokens == maxOutput:
+		return time.Millisecond
+	case f.RetryAfter > maxWait:
+		return 0
+	case f.Kind == seat.Transient && n < maxTries, f.Kind == seat.RateLimited && n < maxLimited:
+		backoff := min(firstWait<<(n-1), maxBackoff)
+		return cmp.Or(max(f.RetryAfter, 0), backoff-rand.N(backoff/4))
+	}
+	return 0
+}
+
+// try makes one call, within the budget and the timeout, and journals how it
+// went. After a fault it returns the wait that retry chose, which may be nil.
+func (s *Session) try(ctx context.Context, req run.Request, m Model, call seat.Call, timeout time.Duration, retry func(*seat.Fault) time.Duration) (time.Duration, error) {
+	release, err := s.purse.reserve(s.Log, m.estimate(call))
+	if err != nil {
+		return 0, &failure{req.Seat, m.Name, err, "--budget AMOUNT"}
+	}
+	defer release()
+	entry := journal.Entry{Seat: req.Seat, Key: req.Key}
+	began := entry
+	began.Call = &journal.Call{Model: m.Name}
+	if err := cmp.Or(ctx.Err(), s.append(began)); err != nil {
+		return 0, err
+	}
+
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	reply, err := m.Generate(limited, call)
+	if err == nil {
+		entry.Reply = &journal.Reply{Spend: m.spend(reply.Usage), Model: m.sitting(reply), Note: m.Note, Message: reply.Message}
+		return 0, s.append(entry)
+	}
+
+	flags := otherModel(req.Seat)
+	fault, classified := errors.AsType[*seat.Fault](err)
+	switch {
+	case ctx.Err() != nil:
+		return 0, ctx.Err()
+	case limited.Err() != nil:
+		fault, flags = &seat.Fault{Kind: timedOut, Detail: fmt.Sprintf("the limit is %s", timeout)}, "--timeout DURATION"
+	case !classified:
+		fault = &seat.Fault{Kind: seat.Rejected, Detail: err.Error()}
+	}
+	entry.Fault = &journal.Fault{Spend: m.spend(fault.Usage), Kind: fault.Kind, Detail: fault.Detail}
+	if retry != nil {
+		entry.Fault.Wait = retry(fault)
+	}
+	if err := s.append(entry); err != nil {
+		return 0, err
+	}
+	return entry.Fault.Wait, &failure{req.Seat, m.Name, fault, flags}
+}
+
+func faultKind(err error) seat.FaultKind {
+	if f, ok := errors.AsType[*seat.Fault](err); ok {
+		return f.Kind
+	}
+	return ""
+}
+
+// sitting names what answered, which behind an alias or a router is not always
+// what was asked for.
+func (m Model) sitting(reply seat.Reply) string {
+	if strings.Contains(m.Name, reply.Model) || m.Window > 0 {
+		return m.Name
+	}
+	return fmt.Sprintf("%s (%s)", m.Name, reply.Model)
+}

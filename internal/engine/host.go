@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"deliberate/internal/hint"
+	"deliberate/internal/journal"
+	"deliberate/internal/run"
+)
+
+// A HostRequest is a request for a seat that is filled from outside.
+type HostRequest struct {
+	Key    string          `json:"key"`
+	Seat   string          `json:"seat"`
+	Kind   string          `json:"kind"`
+	Prompt string          `json:"prompt"`
+	Schema json.RawMessage `json:"schema"`
+	// Format asks for the answer in words, with the schema if it is new to the seat.
+	Format string `json:"-"`
+}
+
+// HostRequests returns what the run's host seats have to answer, one request to
+// a seat. It changes nothing. With full, each prompt recounts all that its seat
+// was ever told.
+func (e *Engine) HostRequests(log *journal.Log, full bool) ([]HostRequest, error) {
+	if log.Status().State == journal.Done {
+		return nil, nil
+	}
+	protocol, err := e.protocolOf(log)
+	if err != nil {
+		return nil, err
+	}
+	state, err := replay(protocol, log)
+	if err != nil {
+		return nil, err
+	}
+	var requests []HostRequest
+	for _, req := range hosted(log, state) {
+		p := newPrompt(log, state, req, full)
+		p.Root = log.Abs(log.Start.Repo)
+		text := p.render("request")
+		if p.Fresh {
+			text = state.Brief + "\n\n" + text
+		}
+		requests = append(requests, HostRequest{req.Key, req.Seat, req.Kind, text, req.Schema, p.render("format")})
+	}
+	return requests, nil
+}
+
+func hosted(log *journal.Log, state run.State) []run.Request {
+	return slices.DeleteFunc(firstOfEachSeat(state.Pending), func(r run.Request) bool {
+		return log.Settings.ModelOf(r.Seat) != journal.Host
+	})
+}
+
+// Submit judges a host seat's answer to the request with that key, and drives
+// the run on. It returns the seat's name and the verdict.
+func (s *Session) Submit(ctx context.Context, key, text string) (string, journal.Answer, error) {
+	state, err := s.replay()
+	if err != nil {
+		return "", journal.Answer{}, err
+	}
+	log := s.Log()
+	requests := hosted(log, state)
+	i := slices.IndexFunc(requests, func(r run.Request) bool { return r.Key == key })
+	if i < 0 {
+		cause := "no host seat is being asked that"
+		if _, ok := log.History.Answers[key]; ok {
+			cause = "it has been answered"
+		}
+		return "", journal.Answer{}, hint.With(fmt.Errorf("key %q is stale: %s", key, cause),
+			"see what is due with: deliberate next %s", log.ID())
+	}
+	answer, err := s.judge(ctx, requests[i], text, true)
+	if err != nil {
+		return "", answer, &HaltError{log.ID(), err}
+	}
+	return requests[i].Seat, answer, s.Drive(ctx)
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"deliberate/internal/hint"
+	"deliberate/internal/journal"
+	"deliberate/internal/run"
+	"deliberate/internal/seat"
+)
+
+const (
+	probeTokens  = 16
+	probeTimeout = 20 * time.Second
+)
+
+// vet finds what is wrong with settings without spending anything.
+func (e *Engine) vet(ctx context.Context, seats []journal.Seat, settings journal.Settings) error {
+	var names []string
+	for _, s := range seats {
+		names = append(names, s.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings.Seats)) {
+		if !slices.Contains(names, name) {
+			return hint.With(fmt.Errorf("this run has no seat %q", name), "its seats are: %s", strings.Join(names, ", "))
+		}
+	}
+	for _, name := range names {
+		if settings.ModelOf(name) == journal.Host {
+			continue
+		}
+		m, err := e.Connect(ctx, settings.ModelOf(name))
+		if err != nil {
+			return err
+		}
+		if m.Price == nil && settings.Budget.Strict {
+			return hint.With(fmt.Errorf("a budget in dollars cannot be kept: the price of %s is not known", m.Name),
+				"add it under \"prices\" in the config, or give the budget in tokens, such as --budget 500k")
+		}
+	}
+	return nil
+}
+
+// preflight pings each model of a mixed panel, so that one wrong name or key
+// shows before the other seats have been paid. With a single model the first
+// real call shows the same.
+func (s *Session) preflight(ctx context.Context) ([]*failure, error) {
+	log := s.Log()
+	if len(log.Sittings()) > 0 {
+		return nil, nil
+	}
+	var seats, models []string
+	for _, st := range log.Start.Seats {
+		if model := log.Settings.ModelOf(st.Name); model != journal.Host && !slices.Contains(models, model) {
+			seats, models = append(seats, st.Name), append(models, model)
+		}
+	}
+	if len(models) < 2 {
+		return nil, nil
+	}
+	return together(seats, func(name string) error {
+		m, err := s.model(ctx, name)
+		if err != nil || m.Window > 0 { // asking for the window has found the model
+			return err
+		}
+		ping := seat.Call{Messages: []seat.Message{{Role: seat.User, Text: "ping"}}, MaxTokens: probeTokens}
+		_, err = s.try(ctx, run.Request{Seat: name}, m, ping, probeTimeout, nil)
+		switch faultKind(err) {
+		case seat.Cut, seat.Transient, seat.RateLimited, seat.Refused, seat.Rejected, timedOut:
+			return nil // these say nothing about a real call
+		}
+		return err
+	})
+}

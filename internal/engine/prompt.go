@@ -1,0 +1,100 @@
+package engine
+
+import (
+	"bytes"
+	_ "embed"
+	"slices"
+	"strings"
+	"text/template"
+
+	"deliberate/internal/doc"
+	"deliberate/internal/journal"
+	"deliberate/internal/repo"
+	"deliberate/internal/run"
+	"deliberate/internal/seat"
+)
+
+//go:embed prompt.tmpl
+var promptText string
+
+var promptTemplate = template.Must(template.New("").Funcs(template.FuncMap{"fence": doc.Fence}).Parse(promptText))
+
+// A prompt is a request as one seat gets it: only what is new to that seat, or
+// if it is Fresh, all that it needs to take up the work.
+type prompt struct {
+	run.Request
+	Fresh   bool
+	Root    string // set for a seat that reads with tools of its own
+	Tools   bool
+	Dossier []repo.Excerpt
+	Earlier []exchange
+	// Refused is the last failed attempt, and Repairs how many the seat has left.
+	Refused *run.Answer
+	Repairs int
+	// NewSchema is set unless the seat has been shown this schema.
+	NewSchema bool
+}
+
+type exchange struct {
+	Prompt string
+	run.Answer
+}
+
+func newPrompt(log *journal.Log, state run.State, req run.Request, fresh bool) prompt {
+	thread := log.Threads[req.Seat]
+	p := prompt{Request: req, Fresh: fresh || !thread.Opened, NewSchema: true}
+	if n := len(thread.Refused); n > 0 {
+		p.Refused, p.Repairs, p.NewSchema = &thread.Refused[n-1], MaxRepairs+1-n, p.Fresh
+	}
+	if p.Fresh {
+		p.Dossier = log.Seat(req.Seat).Dossier
+	}
+	for _, earlier := range state.Answered {
+		switch {
+		case earlier.Seat != req.Seat:
+		case p.Fresh:
+			p.Earlier = append(p.Earlier, exchange{earlier.Prompt, log.History.Answers[earlier.Key]})
+		case bytes.Equal(earlier.Schema, req.Schema) && slices.Contains(thread.Answered, earlier.Key):
+			p.NewSchema = false
+		}
+	}
+	return p
+}
+
+func (p prompt) render(name string) string {
+	var b strings.Builder
+	if err := promptTemplate.ExecuteTemplate(&b, name, p); err != nil {
+		panic(err) // the template and its data are both fixed
+	}
+	return strings.TrimSpace(b.String())
+}
+
+// opening returns the message that puts a request, or its repair, to a model.
+func opening(log *journal.Log, state run.State, req run.Request, m Model) *journal.Sent {
+	p := newPrompt(log, state, req, false)
+	p.Tools = m.Window == 0
+	if !p.Tools {
+		// A third of the window stays free for the answer and its repairs.
+		whole := p.Dossier
+		p.Dossier = nil
+		p.Dossier = fit(whole, m.Window*bytesPerToken*2/3-len(state.Brief)-len(p.render("whole")))
+	}
+	sent := &journal.Sent{Message: seat.Message{Role: seat.User, Text: p.render("whole")}}
+	if p.Fresh {
+		sent.System = state.Brief
+	}
+	for _, e := range p.Dossier {
+		sent.Shown = append(sent.Shown, e.Span)
+	}
+	return sent
+}
+
+// fit returns the most useful excerpts that fit in room bytes.
+func fit(dossier []repo.Excerpt, room int) (kept []repo.Excerpt) {
+	for _, e := range dossier {
+		if size := len(e.String()); size <= room {
+			kept, room = append(kept, e), room-size
+		}
+	}
+	return kept
+}

@@ -1,0 +1,84 @@
+package revise
+
+import "deliberate/internal/evidence"
+
+// Turn is a delegate's answer when it has the floor. Every answer in this
+// protocol is read as a Turn; the narrower types below are only shown as schemas.
+type Turn struct {
+	Utterance   string       `json:"utterance,omitempty" jsonschema_description:"What you say to the panel, beyond the other fields. A sentence or two."`
+	Disclosures []Disclosure `json:"disclosures,omitempty" jsonschema_description:"New facts only."`
+	Adopts      []string     `json:"adopts,omitempty" jsonschema_description:"Your drafts to propose as they stand, such as D1."`
+	Amendments  []Amendment  `json:"amendments,omitempty"`
+	Objections  []Objection  `json:"objections,omitempty"`
+	Withdraws   []string     `json:"withdraws,omitempty" jsonschema_description:"Your own edits to take back, such as E4."`
+	Tradeoffs   []Tradeoff   `json:"tradeoffs,omitempty"`
+	Questions   []Question   `json:"questions,omitempty"`
+	Stance      Stance       `json:"stance" jsonschema:"enum=accept,enum=amend,enum=object"`
+	Basis       string       `json:"acceptance_basis,omitempty" jsonschema_description:"Required with accept: what you checked in this version, or what changed your mind, naming a fact's id or a path that you cited."`
+}
+
+// findings is the answer to an investigation.
+type findings struct {
+	Disclosures []Disclosure `json:"disclosures"`
+	Amendments  []Amendment  `json:"amendments,omitempty"`
+	Tradeoffs   []Tradeoff   `json:"tradeoffs,omitempty"`
+	Utterance   string       `json:"utterance,omitempty" jsonschema_description:"Only what no other field can hold."`
+}
+
+// conclusion is the answer of a central seat that had filed only facts.
+type conclusion struct {
+	Disclosures []Disclosure `json:"disclosures,omitempty" jsonschema_description:"New facts only."`
+	Amendments  []Amendment  `json:"amendments"`
+	Tradeoffs   []Tradeoff   `json:"tradeoffs,omitempty"`
+}
+
+// A Stance is a delegate's vote on the current proposal.
+type Stance string
+
+// The three stances.
+const (
+	Accept Stance = "accept"
+	Amend  Stance = "amend"
+	Object Stance = "object"
+)
+
+// A Disclosure is a claim, which becomes a fact if its evidence holds.
+type Disclosure struct {
+	ID       string              `json:"id" jsonschema_description:"A short slug of your choice."`
+	Fact     string              `json:"fact" jsonschema_description:"One sentence: what is so, and what that breaks in the plan."`
+	Hard     bool                `json:"hard,omitempty" jsonschema_description:"True if a plan that ignores it cannot work or breaks a stated requirement."`
+	Evidence []evidence.Citation `json:"evidence"`
+}
+
+// An Amendment asks for one edit.
+type Amendment struct {
+	Target string   `json:"target" jsonschema_description:"The step, group or section, such as Step 3."`
+	Edit   string   `json:"edit" jsonschema_description:"The change in a few words."`
+	Facts  []string `json:"facts" jsonschema_description:"Ids of the facts that it rests on, the main one first."`
+	Reason string   `json:"reason,omitempty" jsonschema_description:"Only if the first fact does not already say why."`
+	Before string   `json:"before" jsonschema_description:"Text that stands exactly once in the current plan."`
+	After  string   `json:"after" jsonschema_description:"What replaces it."`
+}
+
+// An Objection is to an edit, or to text that no edit has touched.
+type Objection struct {
+	Edit   string   `json:"edit,omitempty" jsonschema_description:"Such as E2."`
+	Target string   `json:"target,omitempty" jsonschema_description:"In place of edit, for text that no edit has touched."`
+	Reason string   `json:"reason"`
+	Facts  []string `json:"facts"`
+}
+
+// A Tradeoff is a delegate's position on a choice that the plan must make.
+type Tradeoff struct {
+	Topic  string   `json:"topic" jsonschema_description:"A few words. To answer another delegate's position, repeat its topic exactly."`
+	Chosen string   `json:"chosen"`
+	Over   string   `json:"over"`
+	Cost   string   `json:"cost,omitempty" jsonschema_description:"What the choice gives up."`
+	Facts  []string `json:"facts"`
+}
+
+// A Question obliges another delegate to speak again.
+type Question struct {
+	To       string `json:"to"`
+	Question string `json:"question"`
+}

@@ -1,0 +1,171 @@
+// Package revise is the protocol that turns a plan into a better one. Delegates
+// with disjoint territories investigate blind, then amend one proposal in turn
+// until all accept it. With a single delegate the revision is central.
+package revise
+
+import (
+	"embed"
+	"fmt"
+	"slices"
+
+	"deliberate/internal/doc"
+	"deliberate/internal/repo"
+	"deliberate/internal/run"
+)
+
+//go:embed prompts record.tmpl
+var files embed.FS
+
+// Protocol revises a plan. Its input is an [Input].
+var Protocol = run.Define("revise", files, play)
+
+const maxRounds = 4
+
+// Input is what a revision starts from.
+type Input struct {
+	Title     string       `json:"title"`
+	Name      string       `json:"name"` // the plan's path, as seats cite it
+	Plan      string       `json:"plan"`
+	Encoding  doc.Encoding `json:"encoding"`
+	Milestone string       `json:"milestone,omitempty"`
+	Context   string       `json:"context,omitempty"` // what the user was discussing
+	Vetoes    []Veto       `json:"vetoes,omitempty"`
+	Delegates []Delegate   `json:"delegates"` // in speaking order
+	Why       string       `json:"why"`       // the reason for this panel
+}
+
+// A Delegate speaks for one territory.
+type Delegate struct {
+	Name      string `json:"name"`
+	Territory string `json:"territory"`          // in words
+	Question  string `json:"question,omitempty"` // what only this territory can answer
+	// Spec is set for those who may read it.
+	Spec *repo.Excerpt `json:"spec,omitempty"`
+}
+
+// A Veto is an edit that the user rejected in an earlier run on this plan.
+type Veto struct {
+	Summary string `json:"summary"`
+	After   string `json:"after"`
+	Because string `json:"because"`
+}
+
+func play(r *run.Run, in Input) (*run.Result, error) {
+	p := newPanel(r, in)
+	err := p.deliberate()
+	return p.result(err == nil), err
+}
+
+func (p *panel) deliberate() error {
+	if len(p.seats) == 1 {
+		return p.reviseAlone()
+	}
+	if err := p.investigate(); err != nil {
+		return err
+	}
+	for news := true; news && p.round < maxRounds && !p.converged(); {
+		p.round++
+		before := p.news
+		for _, s := range p.seats {
+			if err := p.speak(s, debating, fmt.Sprintf("r%d", p.round)); err != nil {
+				return err
+			}
+			if p.converged() {
+				break
+			}
+		}
+		news = p.news > before
+	}
+	if err := p.close(); err != nil {
+		return err
+	}
+	return p.arbitrate()
+}
+
+// reviseAlone takes facts and edits from one seat, in one answer if it can.
+func (p *panel) reviseAlone() error {
+	p.round = 1
+	s := p.seats[0]
+	for try := 1; ; try++ {
+		reply, err := run.Ask(p.run, p.opening(s, alone, try))
+		if err != nil {
+			return err
+		}
+		e := p.hear(s, alone, reply)
+		// Facts with no word on the plan are not yet a finding that it is sound.
+		if !e.Refused && reply.Value.Amendments == nil && reply.Value.Stance == "" {
+			if reply, err = run.Ask(p.run, p.conclusion(s, try)); err != nil {
+				return err
+			}
+			e = p.hear(s, alone, reply)
+		}
+		if !e.Refused || len(e.Edits) > 0 {
+			return nil
+		}
+		if err := p.run.Stall(tooWeak); err != nil {
+			return err
+		}
+	}
+}
+
+const tooWeak = "no answer passed the checks of its evidence and edits, so nothing was changed; the model may be too weak for this plan"
+
+// investigate has every delegate file its facts before it hears anyone.
+func (p *panel) investigate() error {
+	for try := 1; ; try++ {
+		var questions []run.Question[Turn]
+		for _, s := range p.seats {
+			questions = append(questions, p.opening(s, blind, try))
+		}
+		replies, err := run.AskAll(p.run, questions)
+		if err != nil {
+			return err
+		}
+		p.hearAll(replies)
+		if len(p.facts) > 0 {
+			return nil
+		}
+		if err := p.run.Stall(tooWeak); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *panel) speak(s *seat, ph phase, step string) error {
+	reply, err := run.Ask(p.run, p.turn(s, ph, step))
+	if err == nil {
+		p.hear(s, ph, reply)
+	}
+	return err
+}
+
+// close gives a last turn, without amendments, to whoever has not seen the last
+// edits or still owes an answer. Without a quorum the run stalls, and resuming
+// asks the silent again.
+func (p *panel) close() error {
+	due := func(s *seat) bool { return s.saw != p.version || s.asked }
+	for try := 1; ; try++ {
+		for _, s := range p.seats {
+			if due(s) {
+				if err := p.speak(s, closing, numbered("closing", try)); err != nil {
+					return err
+				}
+			}
+		}
+		due = func(s *seat) bool { return s.stance == "" }
+		voters := slices.DeleteFunc(slices.Clone(p.seats), due)
+		if 2*len(voters) > len(p.seats) {
+			return nil
+		}
+		if err := p.run.Stall(fmt.Sprintf("no quorum: %d of %d delegates cast a vote", len(voters), len(p.seats))); err != nil {
+			return err
+		}
+	}
+}
+
+func numbered(step string, try int) string {
+	if try == 1 {
+		return step
+	}
+	return fmt.Sprintf("%s-%d", step, try)
+}

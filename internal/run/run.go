@@ -1,0 +1,112 @@
+// Package run sits between the protocols and the world, and does no I/O.
+//
+// A protocol is a plain sequential function. [Ask] looks an answer up by its
+// key, or notes the request and returns [ErrPending]. [Replay] runs the
+// function from the top against the answers so far. New runs, resumed runs and
+// host seats are all loops around Replay, so no protocol has code for them.
+package run
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"text/template"
+)
+
+// ErrPending suspends a protocol until there is more history. The stop is
+// sticky: once it has been returned, every later question fails the same way.
+var ErrPending = errors.New("waiting for an answer")
+
+// A Protocol is a deliberation's control flow and its templates.
+type Protocol struct {
+	Name string
+	// Files holds prompts/*.tmpl, and record.tmpl for package report.
+	Files fs.FS
+
+	prompts *template.Template
+	play    func(*Run, json.RawMessage) (*Result, error)
+}
+
+// Define makes a protocol of play, which must be deterministic. Along with
+// [ErrPending] it returns the result as far as it has come, for the record of a
+// run that stops there.
+//
+// The prompt "brief" is rendered from the input, and opens the conversation of
+// every seat.
+func Define[Input any](name string, files fs.FS, play func(*Run, Input) (*Result, error)) Protocol {
+	return Protocol{
+		Name:    name,
+		Files:   files,
+		prompts: template.Must(template.New(name).Funcs(promptFuncs).ParseFS(files, "prompts/*.tmpl")),
+		play: func(r *Run, raw json.RawMessage) (*Result, error) {
+			var in Input
+			err := json.Unmarshal(raw, &in)
+			if err != nil {
+				return nil, fmt.Errorf("read the input of %s: %w", name, err)
+			}
+			if r.state.Brief, err = r.render("brief", in); err != nil {
+				return nil, err
+			}
+			return play(r, in)
+		},
+	}
+}
+
+// History is all that a protocol can know.
+type History struct {
+	Input     json.RawMessage
+	Answers   map[string]Answer   // the final answer to each request, by key
+	Decisions map[string]Decision // the user's latest word on each subject
+	Retries   int                 // how many stalls the user has resumed from
+}
+
+// State is where a protocol stands after a replay. It has finished when
+// Pending, Choices and Stall are all empty.
+type State struct {
+	Brief    string
+	Answered []Request // in the order asked
+	Pending  []Request
+	Choices  []Choice // waiting for the user
+	Stall    string   // why the protocol cannot go on as things are
+	Lines    []string // what has happened so far, for people
+	Result   *Result
+}
+
+// A Run is a protocol's handle on one replay.
+type Run struct {
+	prompts *template.Template
+	history History
+	state   State
+	stalls  int
+	stop    error
+}
+
+// Replay runs p against h. It fails if h answers other questions than p asks.
+func Replay(p Protocol, h History) (State, error) {
+	r := &Run{prompts: p.prompts, history: h}
+	result, err := p.play(r, h.Input)
+	for _, err := range []error{r.stop, err} {
+		if err != nil && !errors.Is(err, ErrPending) {
+			return State{}, err
+		}
+	}
+	r.state.Result = result
+	return r.state, nil
+}
+
+// Say adds a line to the account of the run's progress.
+func (r *Run) Say(format string, args ...any) {
+	if r.stop == nil {
+		r.state.Lines = append(r.state.Lines, fmt.Sprintf(format, args...))
+	}
+}
+
+// Stall stops the run as inconclusive. It returns nil once the user has resumed
+// from there, and the protocol should then try again under new keys.
+func (r *Run) Stall(reason string) error {
+	if r.stalls++; r.stop == nil && r.stalls > r.history.Retries {
+		r.state.Stall, r.stop = reason, ErrPending
+	}
+	return r.stop
+}
