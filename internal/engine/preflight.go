@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"deliberate/internal/hint"
@@ -21,20 +20,16 @@ const (
 
 // vet finds what is wrong with settings without spending anything.
 func (e *Engine) vet(ctx context.Context, seats []journal.Seat, settings journal.Settings) error {
-	var names []string
-	for _, s := range seats {
-		names = append(names, s.Name)
-	}
 	for _, name := range slices.Sorted(maps.Keys(settings.Seats)) {
-		if !slices.Contains(names, name) {
-			return hint.With(fmt.Errorf("this run has no seat %q", name), "its seats are: %s", strings.Join(names, ", "))
+		if err := journal.HasSeat(seats, name); err != nil {
+			return err
 		}
 	}
-	for _, name := range names {
-		if settings.ModelOf(name) == journal.Host {
+	for _, s := range seats {
+		if settings.ModelOf(s.Name) == journal.Host {
 			continue
 		}
-		m, err := e.Connect(ctx, settings.ModelOf(name))
+		m, err := e.Connect(ctx, settings.ModelOf(s.Name))
 		if err != nil {
 			return err
 		}

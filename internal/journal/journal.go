@@ -58,13 +58,28 @@ func Open(ctx context.Context, dir string) (_ *Journal, err error) {
 func Read(dir string) (*Log, error) {
 	// The lock is tried first: a run that ends in between then shows its Stop,
 	// and is not taken for one that died.
-	held := isHeld(filepath.Join(dir, lockName))
-	log, _, err := read(dir)
+	held := Held(dir)
+	log, size, err := read(dir)
 	if err != nil {
 		return nil, err
 	}
-	log.held = held
+	log.held, log.size = held, int64(size)
 	return log, nil
+}
+
+// AwaitChange waits until a log from [Read] is out of date, and reports whether
+// that happened before ctx ended.
+func (l *Log) AwaitChange(ctx context.Context) bool {
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(lockPoll):
+		}
+		if info, err := os.Stat(filepath.Join(l.Dir, fileName)); err != nil || info.Size() != l.size || Held(l.Dir) != l.held {
+			return true
+		}
+	}
 }
 
 // read folds the whole lines of a journal, and returns their size in bytes.

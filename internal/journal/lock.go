@@ -34,7 +34,9 @@ func lock(ctx context.Context, path string) (*flock.Flock, error) {
 	return l, nil
 }
 
-func isHeld(path string) bool {
+// Held reports whether a process holds the run in dir.
+func Held(dir string) bool {
+	path := filepath.Join(dir, lockName)
 	if plain(path) != nil {
 		return false
 	}

@@ -1,11 +1,14 @@
 package journal
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"deliberate/internal/hint"
 	"deliberate/internal/repo"
 	"deliberate/internal/run"
 	"deliberate/internal/seat"
@@ -30,6 +33,7 @@ type Log struct {
 
 	stop *Stop // nil unless the last entry that matters
 	held bool
+	size int64 // of the file, as [Read] found it
 }
 
 // A Thread is one seat's conversation with its present model.
@@ -66,6 +70,13 @@ func newLog(dir string) *Log {
 		History: run.History{Answers: map[string]run.Answer{}, Decisions: map[string]run.Decision{}},
 		Threads: map[string]Thread{},
 	}
+}
+
+// Imagine returns the log of a run that has only started, and is not stored.
+func Imagine(start Start) *Log {
+	log := newLog("")
+	log.add(Entry{Start: &start})
+	return log
 }
 
 // clone shares slices with l, which is safe because they only grow.
@@ -186,4 +197,16 @@ func (l *Log) Seat(name string) Seat {
 		return l.Start.Seats[i]
 	}
 	return Seat{Name: name}
+}
+
+// HasSeat returns an error unless one of seats has that name.
+func HasSeat(seats []Seat, name string) error {
+	var names []string
+	for _, s := range seats {
+		if s.Name == name {
+			return nil
+		}
+		names = append(names, s.Name)
+	}
+	return hint.With(fmt.Errorf("this run has no seat %q", name), "its seats are: %s", strings.Join(names, ", "))
 }

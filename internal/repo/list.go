@@ -21,7 +21,7 @@ const gitTimeout = 2 * time.Minute
 
 // list returns the regular files under dir that are neither ignored nor secret.
 func (r *Repo) list(dir string) ([]File, error) {
-	names, err := gitFiles(r.onDisk(dir))
+	names, err := gitFiles(r.onDisk(dir), "--cached", "--others", "--exclude-standard")
 	// Git succeeds, and lists nothing, in a folder that an outer repository ignores.
 	if err != nil || len(names) == 0 && !r.Exists(path.Join(dir, ".git")) {
 		return r.walk(dir, nil)
@@ -53,17 +53,24 @@ func (r *Repo) list(dir string) ([]File, error) {
 	return files, nil
 }
 
-// gitFiles returns git's names for the tracked and the unignored files in dir.
+// Tracked reports whether git tracks any file in dir.
+func Tracked(dir string) bool {
+	names, err := gitFiles(dir, "--cached")
+	return err == nil && len(names) > 0
+}
+
+// gitFiles returns git's names for the files in dir that flags select.
 //
 // A repository's own config could make ls-files start a program in two ways:
 // as a file system monitor, or as the transport that fetches an object missing
 // from a partial clone. Both are turned off.
-func gitFiles(dir string) ([]string, error) {
+func gitFiles(dir string, flags ...string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "git", "-C", dir,
 		"-c", "core.fsmonitor=", "-c", "core.hooksPath="+os.DevNull,
-		"ls-files", "--cached", "--others", "--exclude-standard", "-z")
+		"ls-files", "-z")
+	cmd.Args = append(cmd.Args, flags...)
 	// Inside a git hook, variables such as GIT_DIR point at some other tree.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG")

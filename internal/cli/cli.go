@@ -1,0 +1,167 @@
+// Package cli is the command line. It parses flags into options, calls the
+// packages below it, and is the only one that prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"deliberate/internal/config"
+	"deliberate/internal/convene"
+	"deliberate/internal/engine"
+	"deliberate/internal/hint"
+	"deliberate/internal/journal"
+	"deliberate/internal/protocol/revise"
+	"deliberate/internal/roster"
+	"deliberate/internal/run"
+)
+
+// Exit codes, on which scripts depend.
+const (
+	exitOK           = 0
+	exitBlocks       = 1
+	exitUsage        = 2
+	exitInconclusive = 3
+	exitWaiting      = 4
+)
+
+// An app is one invocation.
+type app struct {
+	stdin          *os.File
+	stdout, stderr *printer
+	json           bool
+	exit           int // of a command that returns no error
+
+	project string
+	config  config.Config
+	roster  *roster.Roster
+	engine  *engine.Engine
+}
+
+// Main runs the command line, and returns the exit code.
+func Main(args []string) int {
+	log.SetOutput(io.Discard) // a provider's SDK logs what it also returns
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills
+
+	a := &app{stdin: os.Stdin, stdout: &printer{file: os.Stdout}, stderr: &printer{file: os.Stderr}}
+	root := a.command()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if a.roster != nil {
+		a.roster.Close()
+	}
+	if err == nil {
+		err = a.stdout.err
+	}
+	if err != nil {
+		return a.fail(cmd, err)
+	}
+	return a.exit
+}
+
+func (a *app) command() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:               "deliberate",
+		Short:             "Revise a plan against the code, with checked evidence behind every edit",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.setUp() },
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object on stdout")
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	group("Deliberate:", a.revise())
+	group("Runs:", a.runs(), a.show(), a.resume(), a.decide(), a.undo())
+	group("Fill a seat from outside:", a.next(), a.submit())
+	return root
+}
+
+func (a *app) setUp() (err error) {
+	if a.project, err = convene.Project(); err != nil {
+		return err
+	}
+	if a.config, err = config.Load(); err != nil {
+		return err
+	}
+	progress := &progress{printer: a.stderr}
+	a.roster = roster.New(a.config, progress.setUp)
+	a.engine = &engine.Engine{
+		Protocols: []run.Protocol{revise.Protocol},
+		Connect:   progress.connect(a.roster),
+		Watch:     progress.entry,
+		Say:       func(line string) { a.stderr.Line("%s", line) },
+	}
+	return nil
+}
+
+// fail reports err, and returns its exit code.
+func (a *app) fail(cmd *cobra.Command, err error) int {
+	code, advice := exitUsage, hint.Of(err)
+	if halt, ok := errors.AsType[*engine.HaltError](err); ok {
+		code = exitInconclusive
+		if advice == "" {
+			advice = fmt.Sprintf("nothing is lost; once that is mended, continue with: %s", a.commandLine("resume", halt.Run))
+		}
+	} else if errors.Is(err, context.Canceled) {
+		code, err = exitInconclusive, errors.New("interrupted")
+	} else if advice == "" {
+		advice = fmt.Sprintf("see `%s --help`", cmd.CommandPath())
+	}
+	a.stderr.Printf("deliberate: %v\n", err)
+	if advice != "" {
+		a.stderr.Printf("hint: %s\n", advice)
+	}
+	if a.json {
+		a.stdout.JSON(map[string]string{"error": err.Error(), "hint": advice})
+	}
+	return code
+}
+
+// read returns the run that the optional first argument names.
+func (a *app) read(args []string) (*journal.Log, error) {
+	dir, err := a.find(args)
+	if err != nil {
+		return nil, err
+	}
+	return journal.Read(dir)
+}
+
+func (a *app) find(args []string) (string, error) {
+	if len(args) == 0 {
+		return journal.Find(a.project, "")
+	}
+	return journal.Find(a.project, args[0])
+}
+
+// with takes the run that the optional first argument names, for the length of do.
+func (a *app) with(ctx context.Context, args []string, do func(*engine.Session) error) error {
+	dir, err := a.find(args)
+	if err != nil {
+		return err
+	}
+	if journal.Held(dir) {
+		a.stderr.Line("Waiting for the process that holds this run.")
+	}
+	s, err := a.engine.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return do(s)
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"deliberate/internal/engine"
+	"deliberate/internal/journal"
+	"deliberate/internal/run"
+)
+
+type decideFlags struct {
+	accept, reject, choose []string
+	because                string
+	apply                  bool
+}
+
+func (a *app) decide() *cobra.Command {
+	var f decideFlags
+	cmd := &cobra.Command{
+		Use:   "decide [RUN]",
+		Short: "Answer an escalation, or veto an edit",
+		Long: `Answer an escalation, or veto an edit. Edits that depend on each other stand or
+fall together, and later runs on the same file are told of each veto.
+
+With no flag, it shows what is open, or applies the edits that still match a file
+that changed during the run.` + aboutRun,
+		Example: `  deliberate decide --reject E3 --because "the window exists after all"
+  deliberate decide --accept E2,Q1`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			d, err := f.decided()
+			if err != nil {
+				return err
+			}
+			return a.with(cmd.Context(), args, func(s *engine.Session) error {
+				if len(d.Decisions) > 0 || d.Apply || s.Log().Status().Beside != "" {
+					if err := s.Decide(cmd.Context(), d); err != nil {
+						return err
+					}
+				}
+				return a.conclude(s.Log())
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.accept, "accept", nil, "keep these edits, or uphold these objections, by `ID`")
+	flags.StringSliceVar(&f.reject, "reject", nil, "veto these edits, or overrule these objections, by `ID`")
+	flags.StringArrayVar(&f.choose, "choose", nil, "answer a question that has other options, as `ID=OPTION`")
+	flags.StringVar(&f.because, "because", "", "your reason, as `TEXT`, for the record and for later runs")
+	flags.BoolVar(&f.apply, "apply", false, "write the edits to the file, after --no-apply or undo")
+	return cmd
+}
+
+func (f decideFlags) decided() (journal.Decided, error) {
+	pairs := slices.Clone(f.choose)
+	for _, id := range f.accept {
+		pairs = append(pairs, id+"="+run.Accept)
+	}
+	for _, id := range f.reject {
+		pairs = append(pairs, id+"="+run.Reject)
+	}
+	d := journal.Decided{Apply: f.apply}
+	for _, pair := range pairs {
+		id, option, _ := strings.Cut(pair, "=")
+		id = strings.ToUpper(strings.TrimSpace(id))
+		if slices.ContainsFunc(d.Decisions, func(earlier run.Decision) bool { return earlier.ID == id }) {
+			return d, fmt.Errorf("%s is decided twice", id)
+		}
+		d.Decisions = append(d.Decisions, run.Decision{ID: id, Option: option, Because: f.because})
+	}
+	return d, nil
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"deliberate/internal/convene"
+	"deliberate/internal/ground"
+)
+
+func (a *app) revise() *cobra.Command {
+	var (
+		f           startFlags
+		o           convene.Revision
+		territories []string
+	)
+	cmd := &cobra.Command{
+		Use:   "revise PLAN",
+		Short: "Mend a plan against the code and its spec",
+		Long: `Mend a plan against the code and its spec, with a small diff in which every edit
+rests on checked evidence. A PLAN of - is read from stdin, and the result goes to stdout.`,
+		Example: `  deliberate revise plan.md --model anthropic/claude-sonnet-5-5
+  deliberate revise plan.md --intent "retry failed jobs three times" --model local
+  deliberate revise plan.md --territory 'api=api/**' --territory 'ops=deploy,Makefile'`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if cmd.Flags().Changed("delegates") && (o.Delegates < 1 || o.Delegates > ground.MaxDelegates) {
+				return fmt.Errorf("--delegates must be from 1 to %d", ground.MaxDelegates)
+			}
+			if o.Territories, err = parseClaims(territories); err != nil {
+				return err
+			}
+			if len(territories) > 0 && o.Delegates > 0 && o.Delegates != len(territories) {
+				return fmt.Errorf("--delegates %d disagrees with the %d territories given", o.Delegates, len(territories))
+			}
+			o.Plan = args[0]
+			return a.start(cmd.Context(), f, &o.Options, func() (*convene.Convened, error) { return convene.Revise(cmd.Context(), o) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&o.Spec, "spec", "", "the `FILE` that the plan implements (default: spec.md beside it)")
+	flags.StringVar(&o.Intent, "intent", "", "the original request, as `TEXT`, where there is no spec")
+	flags.IntVar(&o.Delegates, "delegates", 0, "seat `N` delegates; 1 revises centrally (default: by what the plan depends on)")
+	flags.StringArrayVar(&territories, "territory", nil, "seat a delegate, as `NAME=GLOB[,GLOB]`; repeat in speaking order")
+	f.register(flags, &o.Options)
+	cmd.MarkFlagsMutuallyExclusive("spec", "intent")
+	return cmd
+}
+
+func parseClaims(flags []string) (claims []ground.Claim, err error) {
+	for _, flag := range flags {
+		name, globs, _ := strings.Cut(flag, "=")
+		if name == "" || globs == "" {
+			return nil, fmt.Errorf("--territory %s is not of the form NAME=GLOB[,GLOB]", flag)
+		}
+		claims = append(claims, ground.Claim{Name: name, Globs: splitGlobs(globs)})
+	}
+	return claims, nil
+}
+
+// splitGlobs splits at the commas that are not inside a glob's braces.
+func splitGlobs(list string) (globs []string) {
+	glob := ""
+	for part := range strings.SplitSeq(list, ",") {
+		if glob += part; strings.Count(glob, "{") > strings.Count(glob, "}") {
+			glob += ","
+		} else {
+			globs, glob = append(globs, strings.TrimSpace(glob)), ""
+		}
+	}
+	if glob != "" {
+		globs = append(globs, glob)
+	}
+	return globs
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"deliberate/internal/convene"
+	"deliberate/internal/journal"
+	"deliberate/internal/report"
+)
+
+// startFlags are the flags of every command that starts a run.
+type startFlags struct {
+	settingFlags
+	dryRun bool
+}
+
+func (f *startFlags) register(flags *pflag.FlagSet, o *convene.Options) {
+	f.settingFlags.register(flags)
+	flags.StringVar(&o.Repo, "repo", "", "read the code in `DIR`, not the project's")
+	flags.StringVar(&o.Context, "context", "", "a `FILE` with what you were discussing")
+	flags.BoolVar(&o.NoApply, "no-apply", false, "show the result, and leave the file as it is")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "show the seats, what they would be sent and its cost, and stop")
+	flags.Bool("yes", false, "take the proposed panel without asking")
+}
+
+// start runs what prepare convenes, to its end or until it must wait.
+func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepare func() (*convene.Convened, error)) error {
+	settings := defaultSettings
+	settings.Model = a.config.Model
+	settings, err := a.settings(f.settingFlags, settings)
+	if err != nil {
+		return err
+	}
+	o.Project, o.Stdin = a.project, a.stdin
+	c, err := prepare()
+	if err != nil {
+		return err
+	}
+	unfilled := func(s journal.Seat) bool { return settings.ModelOf(s.Name) == "" }
+	if slices.ContainsFunc(c.Start.Seats, unfilled) && !f.dryRun {
+		if settings.Model, err = a.chooseModel(); err != nil {
+			return err
+		}
+	}
+	c.Start.Settings = settings
+	a.stderr.Line("Project: %s", a.project)
+	for _, line := range c.Lines {
+		a.stderr.Line("%s", line)
+	}
+	if f.dryRun {
+		return a.preview(c.Start)
+	}
+
+	s, err := a.engine.Begin(ctx, a.project, c.Topic, c.Start)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	a.stderr.Line("Run: %s", s.Log().ID())
+	if err := s.Drive(ctx); err != nil {
+		return err
+	}
+	return a.conclude(s.Log())
+}
+
+func (a *app) preview(start journal.Start) error {
+	openings, err := a.engine.Preview(start, a.roster.Price)
+	if err != nil {
+		return err
+	}
+	var total journal.Spend
+	for _, o := range openings {
+		total = total.Plus(o.Estimate)
+	}
+	if a.json {
+		a.stdout.JSON(map[string]any{"dry_run": true, "seats": openings, "estimate": total})
+		return nil
+	}
+	for _, o := range openings {
+		if o.Model == "" {
+			o.Model = "no model chosen"
+		}
+		a.stdout.Line("%s (%s) would be sent %s and these excerpts, and could read more of its territory:", o.Seat, o.Model, start.Artifact.Name())
+		for _, e := range o.Excerpts {
+			a.stdout.Line("  %s", e.Place())
+		}
+	}
+	a.stdout.Line("Estimate for each seat's first call, together: %s. Further reading and turns add to it.", report.Cost(total))
+	a.stdout.Line("Nothing was sent. With --json, the prompts are printed whole.")
+	return nil
+}

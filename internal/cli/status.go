@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"deliberate/internal/doc"
+	"deliberate/internal/journal"
+	"deliberate/internal/report"
+	"deliberate/internal/run"
+)
+
+// conclude shows where a command has left a run, and sets the exit code by it.
+func (a *app) conclude(log *journal.Log) error {
+	s := report.Summarise(log)
+	switch {
+	case s.State == journal.Waiting:
+		a.exit = exitWaiting
+	case s.State != journal.Done:
+		a.exit = exitInconclusive
+	case s.Blocks:
+		a.exit = exitBlocks
+	}
+	filter := log.Start.Artifact.Path != "" && log.Start.Artifact.File == ""
+	switch {
+	case a.json:
+		a.stdout.JSON(s)
+		if s.State == journal.Stopped {
+			a.printStopped(a.stderr, log, s)
+		}
+	case filter || s.State == journal.Stopped:
+		a.printStatus(a.stderr, log, s)
+		if s.Text != "" {
+			return a.printText(log)
+		}
+	default:
+		a.printStatus(a.stdout, log, s)
+	}
+	return nil
+}
+
+// printText prints the revised artifact, byte for byte unless to a terminal.
+func (a *app) printText(log *journal.Log) error {
+	result := log.Status().Result
+	if result == nil || result.Text == "" {
+		return fmt.Errorf("run %s has no revised text", log.ID())
+	}
+	if isTerminal(a.stdout.file) {
+		a.stdout.Printf("%s", doc.LF(result.Text))
+		return nil
+	}
+	data, err := log.Start.Artifact.Encoding.Encode(result.Text)
+	a.stdout.Raw(data)
+	return err
+}
+
+func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
+	ref := a.ref(log)
+	switch {
+	case s.State == journal.Running:
+		p.Line("Run %s is running: %s so far.", s.Run, report.Spent(log))
+	case s.State == journal.Stopped:
+		a.printStopped(p, log, s)
+	case len(s.Hosts) > 0:
+		p.Line("Run %s is waiting for %s. Give each its own worker, with only this command:", s.Run, doc.Count(len(s.Hosts), "host seat"))
+		for _, seat := range s.Hosts {
+			p.Line("%s", a.nextCommand(log, seat))
+		}
+	case s.State == journal.Waiting:
+		p.Line("Run %s needs your decision, and has changed nothing yet. %s", s.Run, s.Reason)
+		for _, c := range s.Choices {
+			a.printChoice(p, ref, c, s.Edits)
+		}
+		p.Line("")
+		printFooter(p, log, s)
+	default:
+		printChanges(p, s)
+		p.Line("%s: %s", strings.ToUpper(s.Outcome[:1])+s.Outcome[1:], s.Reason)
+		printFooter(p, log, s)
+		a.printWayOn(p, log, s)
+	}
+}
+
+func (a *app) printStopped(p *printer, log *journal.Log, s report.Summary) {
+	for _, cause := range s.Causes {
+		p.Line("deliberate: %s", cause)
+	}
+	if s.Record != "" {
+		printFooter(p, log, s)
+	}
+	advice := fmt.Sprintf("%s saved; continue with: %s", doc.Count(len(log.History.Answers), "answer"), a.commandLine("resume", a.ref(log)))
+	if flags := log.Status().Hint; flags != "" {
+		advice += " [" + flags + "]"
+	}
+	p.Line("hint: %s", advice)
+}
+
+func (a *app) printChoice(p *printer, ref string, c run.Choice, changes []run.Change) {
+	p.Line("")
+	p.Line("%s: %s", c.ID, c.Question)
+	for _, change := range changes {
+		if change.ID == c.ID {
+			p.Line("  - %s", change.Before)
+			p.Line("  + %s", change.After)
+		}
+	}
+	for _, detail := range c.Details {
+		p.Line("  %s", detail)
+	}
+	for _, option := range c.Options {
+		if option == run.Accept || option == run.Reject {
+			p.Line("  %s", a.commandLine("decide", ref, "--"+option, c.ID))
+		} else {
+			p.Line("  %s", a.commandLine("decide", ref, "--choose", c.ID+"="+option))
+		}
+	}
+}
+
+func printChanges(p *printer, s report.Summary) {
+	if s.Diff != "" {
+		p.Printf("%s\n", s.Diff)
+	}
+	for _, c := range s.Edits {
+		p.Line("%-3s %s: %s", c.ID, c.Target, c.Summary)
+		if c.Fate != run.Standing {
+			p.Line("    %s: %s", strings.ToUpper(string(c.Fate)), c.Because)
+			continue
+		}
+		p.Line("    %s (%s)", c.Reason, c.Facts[0].Evidence[0].Place())
+	}
+	if len(s.Edits) > 0 {
+		p.Line("")
+	}
+}
+
+func printFooter(p *printer, log *journal.Log, s report.Summary) {
+	for _, note := range s.Notes {
+		p.Line("Note: %s", note)
+	}
+	if s.Size != nil {
+		p.Line("Size: %s → %s bytes (%.2f×), %s", humanize.Comma(int64(s.Size.Before)), humanize.Comma(int64(s.Size.After)),
+			float64(s.Size.After)/float64(s.Size.Before), doc.Count(len(log.Status().Result.Edits()), "edit"))
+	}
+	p.Line("Time and cost: %s", report.Spent(log))
+	p.Line("Models: %s", report.Models(log))
+	p.Line("Record: %s", near(s.Record))
+}
+
+func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
+	ref, result := a.ref(log), log.Status().Result
+	switch edits := result.Edits(); {
+	case s.Artifact == "":
+		return
+	case s.Beside != "":
+		p.Line("The revision is in %s. Apply the edits that still match: %s", near(s.Beside), a.commandLine("decide", ref, "--apply"))
+		return
+	case len(edits) == 0:
+	case !s.Applied:
+		p.Line("%s does not hold these edits. Apply them: %s", near(s.Artifact), a.commandLine("decide", ref, "--apply"))
+		return
+	default:
+		p.Line("Written to %s", near(s.Artifact))
+		p.Line("Veto an edit: %s", a.commandLine("decide", ref, "--reject", edits[0].ID, "--because", "TEXT"))
+		p.Line("Take all back: %s", a.commandLine("undo", ref))
+	}
+	if result.Next != "" {
+		args := []string{result.Next, near(s.Artifact)}
+		if log.Start.Repo != "." {
+			args = append(args, "--repo", log.Abs(log.Start.Repo))
+		}
+		p.Line("Next: %s", a.commandLine(args...))
+	}
+}

@@ -1,0 +1,124 @@
+// Package roster turns the names of models into models that the engine can seat.
+// It is the only package that knows every provider.
+package roster
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+	"sync"
+
+	"deliberate/internal/config"
+	"deliberate/internal/engine"
+	"deliberate/internal/hint"
+	"deliberate/internal/journal"
+	"deliberate/internal/price"
+	"deliberate/internal/seat"
+	"deliberate/internal/seat/anthropic"
+	"deliberate/internal/seat/gemini"
+	"deliberate/internal/seat/local"
+	"deliberate/internal/seat/ollama"
+	"deliberate/internal/seat/openai"
+)
+
+// Local names the model that needs no account.
+const Local = "local"
+
+var hosted = map[string]func(id string) (seat.Model, error){
+	"anthropic": anthropic.New,
+	"openai":    openai.New,
+	"gemini":    gemini.New,
+}
+
+// A Roster connects each model once. It is safe for concurrent use.
+type Roster struct {
+	config   config.Config
+	prices   price.Table
+	progress local.Progress
+
+	mu     sync.Mutex
+	models map[string]engine.Model
+	local  *local.Model
+}
+
+// New returns a roster that tells progress of a local model's set-up.
+func New(c config.Config, progress local.Progress) *Roster {
+	prices := price.List()
+	maps.Copy(prices, c.Prices)
+	return &Roster{config: c, prices: prices, progress: progress, models: map[string]engine.Model{}}
+}
+
+// Check reports a name that cannot be a model's. It contacts nothing.
+func (r *Roster) Check(name string) error {
+	provider, id, _ := strings.Cut(name, "/")
+	_, compatible := r.config.Providers[provider]
+	known := compatible || hosted[provider] != nil || provider == "ollama"
+	if name == Local || name == journal.Host || known && id != "" {
+		return nil
+	}
+	return hint.With(fmt.Errorf("unknown model %q", name), "%s", r.Advice())
+}
+
+// Price returns what the model costs, or nil if that is not known.
+func (r *Roster) Price(name string) *price.Price {
+	if p, ok := r.prices.Of(name); ok {
+		return &p
+	}
+	if name == Local || strings.HasPrefix(name, "ollama/") {
+		return &price.Price{}
+	}
+	return nil
+}
+
+// Connect returns the named model, setting it up if need be. Nothing is spent.
+func (r *Roster) Connect(ctx context.Context, name string) (engine.Model, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if m, ok := r.models[name]; ok {
+		return m, nil
+	}
+	if err := r.Check(name); err != nil {
+		return engine.Model{}, err
+	}
+	m := engine.Model{Name: name, Price: r.Price(name)}
+	if err := r.connect(ctx, &m); err != nil {
+		return m, hint.With(fmt.Errorf("model %s: %w", name, err), "%s", r.Advice())
+	}
+	r.models[name] = m
+	return m, nil
+}
+
+func (r *Roster) connect(ctx context.Context, m *engine.Model) (err error) {
+	provider, id, _ := strings.Cut(m.Name, "/")
+	endpoint, compatible := r.config.Providers[provider]
+	switch {
+	case m.Name == Local:
+		if r.local, err = local.Start(ctx, r.progress); err != nil {
+			return err
+		}
+		m.Model, m.Name, m.Note = r.local, Local+"/"+r.local.Name, r.local.Note
+		m.Window, err = r.local.Window(ctx)
+	case compatible:
+		key := os.Getenv(endpoint.KeyVariable)
+		if key == "" && endpoint.KeyVariable != "" {
+			return fmt.Errorf("%s is not set", endpoint.KeyVariable)
+		}
+		m.Model = openai.Compatible(id, endpoint.BaseURL, key)
+	case provider == "ollama":
+		model := ollama.New(ollama.Host(), id)
+		m.Model = model
+		m.Window, err = model.Window(ctx)
+	default:
+		m.Model, err = hosted[provider](id)
+	}
+	return err
+}
+
+// Close stops a local server that the roster started.
+func (r *Roster) Close() {
+	if r.local != nil {
+		r.local.Close()
+	}
+}
