@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -62,6 +63,10 @@ func newPrompt(log *journal.Log, state run.State, req run.Request, fresh bool) p
 }
 
 func (p prompt) render(name string) string {
+	// The dossier is ranked for cutting, and reads best in the order of the files.
+	p.Dossier = slices.SortedFunc(slices.Values(p.Dossier), func(a, b repo.Excerpt) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.From, b.From))
+	})
 	var b strings.Builder
 	if err := promptTemplate.ExecuteTemplate(&b, name, p); err != nil {
 		panic(err) // the template and its data are both fixed
