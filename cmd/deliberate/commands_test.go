@@ -1,0 +1,156 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// fixtures holds the archives that scripts share.
+var fixtures = filepath.Join("testdata", "fixtures")
+
+// fixture NAME unpacks a shared archive into $WORK, and enters its project
+// folder. The script's own files take precedence.
+func fixture(ts *testscript.TestScript, args []string) error {
+	if err := unpack(args[0], ts.Getenv("WORK")); err != nil {
+		return err
+	}
+	return ts.Chdir(filepath.Join(ts.Getenv("WORK"), "project"))
+}
+
+func unpack(name, dir string) error {
+	archive, err := txtar.ParseFile(filepath.Join(fixtures, name+".txtar"))
+	if err != nil {
+		return err
+	}
+	for _, f := range archive.Files {
+		path := filepath.Join(dir, f.Name)
+		if _, err := os.Stat(path); err == nil {
+			continue
+		}
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, f.Data, 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// exits CODE PROGRAM ARG... is exec with an exact exit code.
+func exits(ts *testscript.TestScript, args []string) error {
+	code, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else if err != nil {
+		return err
+	}
+	if strconv.Itoa(code) != args[0] {
+		return fmt.Errorf("exit code is %d, want %s", code, args[0])
+	}
+	return nil
+}
+
+// field PATH REGEXP asserts that a field of the JSON on stdout matches as a whole.
+func field(ts *testscript.TestScript, args []string) error {
+	value, err := lookUp(ts.ReadFile("stdout"), args[0])
+	if err != nil {
+		return err
+	}
+	if ok, err := regexp.MatchString(`(?s)^(?:`+args[1]+`)$`, value); ok || err != nil {
+		return err
+	}
+	return fmt.Errorf("%s is %q, want a match of %q", args[0], value, args[1])
+}
+
+// capture VARIABLE PATH sets a variable to a field of the JSON on stdout.
+func capture(ts *testscript.TestScript, args []string) error {
+	value, err := lookUp(ts.ReadFile("stdout"), args[1])
+	ts.Setenv(args[0], value)
+	return err
+}
+
+// lookUp follows a path such as edits.0.id through exactly one JSON value. The
+// step len is a list's length. A string comes back bare, and all else as JSON.
+func lookUp(text, path string) (string, error) {
+	var value any
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		return "", fmt.Errorf("read stdout as JSON: %w", err)
+	}
+	for step := range strings.SplitSeq(path, ".") {
+		children, _ := value.(map[string]any)
+		if list, ok := value.([]any); ok {
+			children = map[string]any{"len": len(list)}
+			for i, item := range list {
+				children[strconv.Itoa(i)] = item
+			}
+		}
+		var ok bool
+		if value, ok = children[step]; !ok {
+			return "", fmt.Errorf("follow %s: there is no %q", path, step)
+		}
+	}
+	if s, ok := value.(string); ok {
+		return s, nil
+	}
+	data, err := json.Marshal(value)
+	return string(data), err
+}
+
+// encode FORM FILE... rewrites UTF-8 files as crlf, bom, utf16 or cp1252.
+func encode(ts *testscript.TestScript, args []string) error {
+	convert, ok := map[string]func(string) (string, error){
+		"crlf":   func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r\n"), nil },
+		"bom":    unicode.UTF8BOM.NewEncoder().String,
+		"utf16":  unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
+		"cp1252": charmap.Windows1252.NewEncoder().String,
+	}[args[0]]
+	if !ok {
+		return fmt.Errorf("unknown form %q", args[0])
+	}
+	for _, name := range args[1:] {
+		text, err := convert(ts.ReadFile(name))
+		if err := errors.Join(err, os.WriteFile(ts.MkAbs(name), []byte(text), 0o666)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pad FILE N appends the lines "Padding line 1." to "Padding line N.".
+func pad(ts *testscript.TestScript, args []string) error {
+	n, err := strconv.Atoi(args[1])
+	data := []byte(ts.ReadFile(args[0]))
+	for i := range n {
+		data = fmt.Appendf(data, "Padding line %d.\n", i+1)
+	}
+	return errors.Join(err, os.WriteFile(ts.MkAbs(args[0]), data, 0o666))
+}
+
+// smaller FILE N asserts that a file, or stdout, has fewer than N bytes.
+func smaller(ts *testscript.TestScript, args []string) error {
+	limit, err := strconv.Atoi(args[1])
+	if size := len(ts.ReadFile(args[0])); err == nil && size >= limit {
+		return fmt.Errorf("%s has %d bytes", args[0], size)
+	}
+	return err
+}
+
+// mode FILE OCTAL asserts a file's permissions.
+func mode(ts *testscript.TestScript, args []string) error {
+	info, err := os.Stat(ts.MkAbs(args[0]))
+	if err == nil && fmt.Sprintf("%o", info.Mode()&fs.ModePerm) != args[1] {
+		return fmt.Errorf("%s has mode %o", args[0], info.Mode()&fs.ModePerm)
+	}
+	return err
+}
