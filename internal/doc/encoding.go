@@ -27,11 +27,10 @@ const (
 )
 
 var codecs = map[Encoding]encoding.Encoding{
-	UTF8:        encoding.Nop,
-	UTF8BOM:     unicode.UTF8BOM,
-	UTF16LE:     unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM),
-	UTF16BE:     unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
-	Windows1252: charmap.Windows1252,
+	UTF8:    encoding.Nop,
+	UTF8BOM: unicode.UTF8BOM,
+	UTF16LE: unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM),
+	UTF16BE: unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM),
 }
 
 // ErrBinary reports bytes that are not text.
@@ -40,8 +39,11 @@ var ErrBinary = errors.New("it is binary, or UTF-16 without a byte order mark")
 // Decode returns the text of a file, with its line ends as they are.
 func Decode(data []byte) (string, Encoding, error) {
 	enc := encodingOf(data)
-	text, err := codecs[enc].NewDecoder().String(string(data))
-	if err != nil {
+	var text string
+	var err error
+	if enc == Windows1252 {
+		text = decode1252(data)
+	} else if text, err = codecs[enc].NewDecoder().String(string(data)); err != nil {
 		return "", "", fmt.Errorf("decode %s: %w", enc, err)
 	}
 	if strings.IndexByte(text, 0) >= 0 {
@@ -66,13 +68,42 @@ func encodingOf(data []byte) Encoding {
 
 // Encode returns text as a file in this encoding holds it.
 func (e Encoding) Encode(text string) ([]byte, error) {
+	if e == Windows1252 {
+		return encode1252(text)
+	}
 	codec, ok := codecs[e]
 	if !ok {
 		return nil, fmt.Errorf("unknown encoding %q", e)
 	}
 	data, err := codec.NewEncoder().Bytes([]byte(text))
 	if err != nil {
-		return nil, fmt.Errorf("the text has a character that %s cannot hold", e)
+		return nil, fmt.Errorf("encode %s: %w", e, err)
+	}
+	return data, nil
+}
+
+// decode1252 reads the five bytes that Windows-1252 leaves undefined as the
+// runes of the same number, so that a file in another code page loses nothing.
+func decode1252(data []byte) string {
+	runes := make([]rune, len(data))
+	for i, b := range data {
+		if runes[i] = charmap.Windows1252.DecodeByte(b); runes[i] == utf8.RuneError {
+			runes[i] = rune(b)
+		}
+	}
+	return string(runes)
+}
+
+func encode1252(text string) ([]byte, error) {
+	data := make([]byte, 0, len(text))
+	for _, r := range text {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if strings.ContainsRune("\u0081\u008d\u008f\u0090\u009d", r) {
+			b = byte(r)
+		} else if !ok {
+			return nil, fmt.Errorf("the text has a character that %s cannot hold", Windows1252)
+		}
+		data = append(data, b)
 	}
 	return data, nil
 }

@@ -1,6 +1,9 @@
 package doc
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Merge changes a hand-edited text that holds the edits have into one that
 // holds the edits want, as far as they still match. A chain moves whole or not
@@ -40,6 +43,10 @@ func reversed(chain []Edit) []Edit {
 func applyAll(text string, edits []Edit) (string, bool) {
 	p := Propose(text)
 	for _, e := range edits {
+		// A [...] in a finished edit is text, and must not stretch over new words.
+		if !strings.Contains(fold(p.Text()), fold(e.Before)) {
+			return "", false
+		}
 		var err error
 		if p, _, err = p.Replace(e.ID, e.Before, e.After); err != nil {
 			return "", false

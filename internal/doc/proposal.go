@@ -7,7 +7,7 @@ import (
 )
 
 // An Edit is one exact replacement. Before and After are written out in full,
-// with "\n" for line ends.
+// with the text's own quotation marks and "\n" for line ends.
 type Edit struct {
 	ID     string `json:"id"`
 	Before string `json:"before"`
@@ -64,27 +64,29 @@ func (p Proposal) Replace(id, before, after string) (Proposal, Edit, error) {
 	if err != nil {
 		return p, Edit{}, err
 	}
-	if before == after {
-		return p, Edit{}, errors.New("before and after are the same")
-	}
 	offset := func(n int) int { return start + unfold(text[start:], len(fold(before[:n]))) }
 	prefix, suffix := commonEnds(before, after)
 	from, to, end := offset(prefix), offset(len(before)-suffix), offset(len(before))
 	inserted := strings.ReplaceAll(after[prefix:len(after)-suffix], "\n", lineEndAt(text, from))
 
-	edit := Edit{ID: id, Before: before, After: after}
+	edit := Edit{ID: id, Before: LF(text[start:end]), After: LF(text[start:from] + inserted + text[to:end])}
+	if edit.Before == edit.After {
+		return p, Edit{}, errors.New("before and after are the same")
+	}
 	var pieces []piece
 	at, placed := 0, false
 	for _, c := range split(split(p.pieces, from), to) {
+		// The new text clings to the quoted text, so that it is still in its place
+		// when a neighbour's removal is taken back.
+		if !placed && at >= to && (to > start || c.removed == "" && c.text != "") {
+			pieces, placed = append(pieces, piece{text: inserted, added: id}), true
+		}
 		if c.removed != "" {
 			if start < at && at < end {
 				edit.Needs = appendNew(edit.Needs, c.removed)
 			}
 			pieces = append(pieces, c)
 			continue
-		}
-		if at >= to && !placed {
-			pieces, placed = append(pieces, piece{text: inserted, added: id}), true
 		}
 		if c.text != "" && at < end && start < at+len(c.text) {
 			edit.Needs = appendNew(edit.Needs, c.added)

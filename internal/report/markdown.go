@@ -28,8 +28,9 @@ var funcs = template.FuncMap{
 }
 
 var (
-	// markup matches a code span, which is kept, or what must be escaped.
-	markup = regexp.MustCompile("`[^`]+`+|[\\\\`*<\\[\\]~$]|&[#\\w]+;|\\b_|_\\b")
+	// markup matches a code span, which is kept, or what must be escaped:
+	// inline marks, entities, and what turns a bare address into a link.
+	markup = regexp.MustCompile("`[^`]+`+|[\\\\`*<\\[\\]~$@]|&[#\\w]+;|://|www\\.|\\b_+|_+\\b")
 	// block matches what would open a heading, a quote, a list or a rule.
 	block = regexp.MustCompile(`^(\d*)([#>+=-]|\b[.)])`)
 )
@@ -39,8 +40,12 @@ var (
 func text(s string) string {
 	s = markup.ReplaceAllStringFunc(doc.Visible(doc.OneLine(s)), func(m string) string {
 		switch {
-		case len(m) == 1 || m[0] == '&':
+		case len(m) == 1 || m[0] == '&' || m == "://":
 			return `\` + m
+		case m[0] == '_':
+			return strings.Repeat(`\_`, len(m))
+		case m == "www.":
+			return `www\.`
 		case strings.Count(m, "`") == 2:
 			return m
 		}

@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	// opening matches the start of a reasoning block, or of a JSON object.
-	opening = regexp.MustCompile(`<(think|thinking|reasoning)>|\{\s*"`)
+	// opening matches either end of a reasoning block, or the start of a JSON object.
+	opening = regexp.MustCompile(`</?(think|thinking|reasoning)>|\{\s*(?:["']|//|$)`)
 	schemas sync.Map // reflect.Type to json.RawMessage
 )
 
@@ -68,6 +68,8 @@ func lastObject(text string) (object string) {
 		switch {
 		case at == nil:
 			return object
+		case strings.HasPrefix(text[at[0]:], "</"): // some chat templates open the block themselves
+			object, text = "", text[at[1]:]
 		case at[2] >= 0:
 			_, text, _ = strings.Cut(text[at[1]:], "</"+text[at[2]:at[3]]+">")
 		default:

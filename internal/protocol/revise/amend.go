@@ -38,6 +38,11 @@ func (w *weighing) amend(t Turn) {
 	}
 	for i, a := range t.Amendments {
 		if w.replace(fmt.Sprintf("amendment %d (%s)", i+1, doc.OneLine(a.Target)), a) && w.phase == blind {
+			// A struck fact would bar the draft's adoption.
+			a.Facts = nil
+			for _, f := range w.Edits[len(w.Edits)-1].Facts {
+				a.Facts = append(a.Facts, f.ID)
+			}
 			w.Drafts = append(w.Drafts, draft{fmt.Sprintf("D%d", len(w.Drafts)+1), a})
 		}
 	}

@@ -84,7 +84,8 @@ func (p *panel) against(subjects ...string) []objection { return about(p.objecti
 // subjects, and whether one of those objections rests on a hard fact.
 func (p *panel) standing(subjects ...string) (seats []string, hard bool) {
 	for _, s := range p.seats {
-		if objections := about(s.objections, subjects...); len(objections) > 0 {
+		objections := slices.DeleteFunc(slices.Clone(s.objections), func(o objection) bool { return !slices.Contains(subjects, o.subject()) })
+		if len(objections) > 0 {
 			seats, hard = append(seats, s.Name), hard || slices.ContainsFunc(objections, objection.hard)
 		}
 	}
@@ -114,11 +115,15 @@ func stated(seat, words string, facts []run.Fact) string {
 }
 
 // acceptances returns the turns that accepted a version holding all the edits,
-// the last one of each delegate.
+// the last one of each delegate. A later objection to one of them voids it.
 func (p *panel) acceptances(ids ...string) (last []entry) {
 	for _, e := range p.transcript {
-		if e.Stance == Accept && !slices.ContainsFunc(ids, func(id string) bool { return !e.proposal.Has(id) }) {
-			last = append(slices.DeleteFunc(last, func(old entry) bool { return old.Seat == e.Seat }), e)
+		accepts := e.Stance == Accept && !slices.ContainsFunc(ids, func(id string) bool { return !e.proposal.Has(id) })
+		if accepts || len(about(e.Objections, ids...)) > 0 {
+			last = slices.DeleteFunc(last, func(old entry) bool { return old.Seat == e.Seat })
+		}
+		if accepts {
+			last = append(last, e)
 		}
 	}
 	return last
@@ -155,10 +160,11 @@ func (p *panel) arbitrateChain(ids []string) {
 	case passes && !hard:
 		d.Resolution = fmt.Sprintf("arbitrated (majority): kept, %d for and %d against", pro, con)
 	case passes || pro == con:
-		// The user's word on any edit of the chain answers for all of it.
-		decided := slices.IndexFunc(ids, func(id string) bool { return p.run.Decision(id).Option != "" })
-		if decided >= 0 {
-			c.ID = ids[decided]
+		// The user's word on any edit of the chain answers for all of it, and a veto prevails.
+		for _, option := range []string{run.Accept, run.Reject} {
+			if i := slices.IndexFunc(ids, func(id string) bool { return p.run.Decision(id).Option == option }); i >= 0 {
+				c.ID = ids[i]
+			}
 		}
 		why := "a tie"
 		if passes {

@@ -61,6 +61,8 @@ type position struct {
 	Over   string     `json:"over"`
 	Cost   string     `json:"cost,omitempty"`
 	Facts  []run.Fact `json:"facts"`
+
+	at int // entries in the transcript when it was taken
 }
 
 // topic folds the differences in wording that make none in meaning.

@@ -91,14 +91,10 @@ func (p *panel) converged() bool {
 // it was when the engine took it.
 func (p *panel) hearAll(replies []run.Reply[Turn]) {
 	p.clashes = map[string]bool{}
-	author := map[string]int{}
+	taken := map[string]bool{}
 	for i, reply := range replies {
-		for _, d := range reply.Value.Disclosures {
-			id := strings.TrimSpace(d.ID)
-			if first, ok := author[id]; ok && first != i {
-				p.clashes[id] = true
-			}
-			author[id] = i
+		for _, f := range p.weigh(p.seats[i], blind, reply).facts {
+			p.clashes[f.own], taken[f.own] = taken[f.own], true
 		}
 	}
 	var entries []entry
@@ -129,9 +125,15 @@ func (p *panel) enter(s *seat, e entry) {
 		p.news++
 		p.proposal, p.version, p.changes = e.proposal, e.Version, append(p.changes, e.Edits...)
 		for _, id := range e.Withdrawn {
-			p.change(id).Fate, p.change(id).Because = run.Dropped, "withdrawn by "+s.Name
+			c := p.change(id)
+			if c.Fate, c.Because = run.Dropped, "withdrawn by "+s.Name; c.Seat != s.Name {
+				c.Because = "it needs an edit that " + s.Name + " withdrew"
+			}
 		}
 		s.drafts = slices.DeleteFunc(slices.Clone(s.drafts), func(d draft) bool { return slices.Contains(e.adopted, d.ID) })
+	}
+	if e.Stance != "" {
+		s.drafts = nil // they lapse with its first vote
 	}
 	if e.phase != blind {
 		p.vote(s, e)
@@ -149,8 +151,8 @@ func (p *panel) enter(s *seat, e entry) {
 func (p *panel) vote(s *seat, e entry) {
 	// A seat that falls silent does not thereby take back what it objected to.
 	objections := e.Objections
-	if e.Refused && len(objections) == 0 {
-		objections = s.objections
+	if e.Refused {
+		objections = slices.Concat(s.objections, objections)
 	}
 	sameSubject := func(a, b objection) bool { return a.subject() == b.subject() }
 	if e.Stance != "" && (e.Stance != s.stance || e.Version != s.votedOn || !slices.EqualFunc(objections, s.objections, sameSubject)) {

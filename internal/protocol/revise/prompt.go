@@ -36,6 +36,13 @@ func (p *panel) opening(s *seat, ph phase, try int) run.Question[Turn] {
 func (p *panel) conclusion(s *seat, try int) run.Question[Turn] {
 	q := p.question(s, alone, numbered("r1", try))
 	q.Prompt, q.Schema = "conclude", run.SchemaOf[conclusion]()
+	check := q.Check
+	q.Check = func(t Turn, checked evidence.Verdicts) []string {
+		if !t.concludes() {
+			return append(check(t, checked), "amendments is missing; give an empty list if nothing needs to change")
+		}
+		return check(t, checked)
+	}
 	return q
 }
 
@@ -66,7 +73,7 @@ func (p *panel) turn(s *seat, ph phase, step string) run.Question[Turn] {
 	text := p.proposal.Text()
 	f := floor{
 		Round: p.round, Rounds: maxRounds, Closing: ph == closing, Version: p.version,
-		Growth: 100*len(text)/len(p.Plan) - 100, Asked: s.asked, Objections: s.objections,
+		Growth: 100*len(text)/max(1, len(p.Plan)) - 100, Asked: s.asked, Objections: s.objections,
 	}
 	for _, e := range p.transcript[s.heard:] {
 		if e.Seat == s.Name {
@@ -85,7 +92,7 @@ func (p *panel) turn(s *seat, ph phase, step string) run.Question[Turn] {
 			f.Text, f.Diff = "", doc.Diff("plan", p.Plan, text)
 		}
 	}
-	if ph == debating && p.round == 1 {
+	if ph == debating {
 		trial := p.proposal
 		for _, d := range s.drafts {
 			var err error

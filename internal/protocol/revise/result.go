@@ -54,7 +54,7 @@ type Step struct {
 	Turns []string `json:"turns"`
 }
 
-// Accepted is a delegate's last acceptance.
+// Accepted is a delegate's last acceptance of a version with every standing edit.
 type Accepted struct {
 	Seat  string `json:"seat"`
 	Basis string `json:"basis"`
@@ -105,11 +105,16 @@ func (p *panel) finish(r *run.Result, a *Account) {
 		was, now := c.Changed()
 		a.Applied = append(a.Applied, Applied{c, was, now, accepted[c.ID]})
 	}
-	for _, e := range p.acceptances() {
+	for _, e := range p.acceptances(doc.IDs(p.proposal.Edits())...) {
 		a.Bases = append(a.Bases, Accepted{e.Seat, e.Basis})
 	}
 	if len(p.seats) > 1 && !p.shown[strings.Join(doc.IDs(p.proposal.Edits()), " ")] {
 		r.Notes = append(r.Notes, "No delegate saw this text whole: it was put together edit by edit.")
+	}
+	for _, s := range p.seats {
+		if len(p.seats) > 1 && s.stance == "" {
+			r.Notes = append(r.Notes, fmt.Sprintf("The delegate %s cast no vote on the last version.", s.Name))
+		}
 	}
 	for _, d := range p.disputes {
 		if d.upheld {
@@ -140,7 +145,7 @@ func (p *panel) acceptedBy(seats []string) string {
 	switch {
 	case len(p.seats) == 1:
 		return p.seats[0].Name + " alone"
-	case p.converged() || len(seats) == len(p.seats):
+	case len(seats) == len(p.seats):
 		return fmt.Sprintf("all, round %d", p.round)
 	case len(seats) == 0:
 		return "the user alone"

@@ -5,6 +5,7 @@ package revise
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -51,6 +52,9 @@ type Veto struct {
 }
 
 func play(r *run.Run, in Input) (*run.Result, error) {
+	if len(in.Delegates) == 0 {
+		return nil, errors.New("revise plan: there is no delegate")
+	}
 	p := newPanel(r, in)
 	err := p.deliberate()
 	return p.result(err == nil), err
@@ -92,8 +96,7 @@ func (p *panel) reviseAlone() error {
 			return err
 		}
 		e := p.hear(s, alone, reply)
-		// Facts with no word on the plan are not yet a finding that it is sound.
-		if !e.Refused && reply.Value.Amendments == nil && reply.Value.Stance == "" {
+		if !e.Refused && !reply.Value.concludes() {
 			if reply, err = run.Ask(p.run, p.conclusion(s, try)); err != nil {
 				return err
 			}
@@ -107,6 +110,10 @@ func (p *panel) reviseAlone() error {
 		}
 	}
 }
+
+// concludes reports whether a central answer says what becomes of the plan.
+// Facts alone are not yet a finding that it is sound.
+func (t Turn) concludes() bool { return t.Amendments != nil || t.Stance == Accept }
 
 const tooWeak = "no answer passed the checks of its evidence and edits, so nothing was changed; the model may be too weak for this plan"
 

@@ -37,6 +37,19 @@ func holders(positions []position, pos position) (seats []string) {
 	return seats
 }
 
+// assenters returns the delegates of a converged panel who agreed to pos: they
+// chose alike, or accepted after hearing it and did not then choose otherwise.
+func (p *panel) assenters(positions []position, pos position) []string {
+	seats := holders(positions, pos)
+	for _, s := range p.seats {
+		differs := slices.ContainsFunc(positions, func(own position) bool { return own.Seat == s.Name && own.at == s.heard })
+		if s.heard > pos.at && !differs && !slices.Contains(seats, s.Name) {
+			seats = append(seats, s.Name)
+		}
+	}
+	return seats
+}
+
 // backers returns the edits that rest on one of the position's facts.
 func (p *panel) backers(pos position) (ids []string) {
 	for _, c := range p.changes {
@@ -72,9 +85,17 @@ func (p *panel) arbitrateTradeoff(positions []position) {
 	tied := slices.ContainsFunc(positions, func(pos position) bool {
 		return !slices.Contains(agreed, pos.Seat) && strength(pos) == strength(winner)
 	})
+	unopposed := len(agreed) == len(positions)
+	if p.converged() {
+		agreed = p.assenters(positions, winner)
+	}
 	switch {
-	case len(agreed) == len(positions):
+	case unopposed:
 		p.decided = append(p.decided, Decided{winner, p.acceptedBy(agreed)})
+		return
+	case p.converged() && tied && len(agreed) < len(p.seats):
+		d.Resolution = fmt.Sprintf("left open: all accepted v%d, which does not settle it", p.version)
+		p.disputes = append(p.disputes, d)
 		return
 	case p.converged():
 		d.Resolution = fmt.Sprintf("converged v%d", p.version)

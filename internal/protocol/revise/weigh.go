@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"deliberate/internal/doc"
 	"deliberate/internal/evidence"
 	"deliberate/internal/run"
 )
@@ -70,7 +71,8 @@ func (w *weighing) refuse(format string, args ...any) {
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
 
 func (w *weighing) disclose(d Disclosure) {
-	id := strings.TrimSpace(d.ID)
+	id := strings.TrimPrefix(strings.TrimSpace(d.ID), w.Seat+"/")
+	owner, _, qualified := strings.Cut(id, "/")
 	f := fact{run.Fact{ID: id, Seat: w.Seat, Claim: d.Fact, Hard: d.Hard}, id}
 	for _, c := range d.Evidence {
 		f.Evidence = append(f.Evidence, w.checked.Of(c))
@@ -85,14 +87,19 @@ func (w *weighing) disclose(d Disclosure) {
 		w.failed = append(w.failed, id)
 		w.struck = append(w.struck, Struck{w.Seat, d.Fact, f.Evidence[failed].At + ": " + f.Evidence[failed].Problem})
 		return
-	case id == "" || len(id) > 80 || strings.ContainsAny(id, "\r\n"):
+	case id == "" || len(id) > 80 || id != doc.OneLine(id):
 		why = "its id must be a short slug"
+	case qualified && w.panel.seat(owner) != nil:
+		why = "its id may not begin with a delegate's name"
 	case blank(d.Fact):
 		why = "its fact is empty"
 	case len(d.Evidence) == 0:
 		why = "it has no evidence; cite a quote or an absence"
 	case twin >= 0 && known[twin].Claim == d.Fact:
-		return // said before
+		if known[twin].Hard || !d.Hard {
+			return // said before
+		}
+		why = "it is on record as not hard; file it under a new id"
 	case twin >= 0:
 		why = "you have given that id to another fact"
 	default:
@@ -138,11 +145,14 @@ func (w *weighing) choose(t Tradeoff) {
 	if blank(t.Topic) || blank(t.Chosen) {
 		w.refuse("a trade-off needs its topic, and what was chosen")
 	} else if facts := w.restOn(fmt.Sprintf("trade-off %q", t.Topic), t.Facts); len(facts) > 0 {
-		w.Tradeoffs = append(w.Tradeoffs, position{w.Seat, t.Topic, t.Chosen, t.Over, t.Cost, facts})
+		w.Tradeoffs = append(w.Tradeoffs, position{w.Seat, t.Topic, t.Chosen, t.Over, t.Cost, facts, len(w.panel.transcript)})
 	}
 }
 
 func (w *weighing) object(o Objection) {
+	if o.Edit == "" && w.panel.proposal.Has(o.Target) {
+		o.Edit = o.Target
+	}
 	what := fmt.Sprintf("the objection to %q", cmp.Or(o.Edit, o.Target))
 	switch {
 	case blank(o.Edit) && blank(o.Target):

@@ -44,7 +44,11 @@ type Script struct {
 func Start(t testing.TB, p run.Protocol, input any, w World) *Script {
 	t.Helper()
 	s := &Script{t: t, protocol: p, world: w, refused: map[string][]run.Answer{}}
-	start := journal.Start{Protocol: p.Name, Artifact: journal.Artifact{Mount: w.Artifact}, Input: json.RawMessage(s.text(input))}
+	raw, err := json.Marshal(input)
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := journal.Start{Protocol: p.Name, Artifact: journal.Artifact{Mount: w.Artifact}, Input: raw}
 	s.log, s.repo = journal.Imagine(start), repotest.New(t, w.Files, start.AllMounts()...)
 	s.replay()
 	return s
