@@ -24,10 +24,11 @@ func poll(wording string) run.Protocol {
 			return run.Question[word]{Key: seat, Seat: seat, Kind: "ask", Data: data}
 		}
 		replies, _ := run.AskAll(r, []run.Question[word]{ask("a", topic), ask("b", topic), ask("c", topic)})
-		heard := ""
+		var words []string
 		for _, reply := range replies {
-			heard += reply.Value.Word
+			words = append(words, reply.Value.Word)
 		}
+		heard := strings.Join(words, "")
 		r.Say("heard %s", heard)
 		last, _ := run.Ask(r, ask("chair", heard))
 		if last.Refused {

@@ -96,7 +96,11 @@ func (p *panel) standing(subjects ...string) (seats []string, hard bool) {
 func (p *panel) positions(ids ...string) []string {
 	c := p.disputed(ids)
 	positions := []string{stated(c.Seat, c.Reason, c.Facts)}
-	for _, o := range p.against(ids...) {
+	objections := p.objections()
+	for _, s := range p.seats {
+		objections = append(objections, s.objections...) // some have passed to a successor
+	}
+	for _, o := range about(objections, ids...) {
 		positions = append(positions, stated(o.Seat, o.Reason, o.Facts))
 	}
 	return positions

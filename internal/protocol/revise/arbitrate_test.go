@@ -80,6 +80,23 @@ func TestAHardObjectionOutlivesAFailedTurn(t *testing.T) {
 	s.waits("E1")
 }
 
+func TestAHardObjectionFollowsAnEditThatIsWithdrawnAndMadeAgain(t *testing.T) {
+	s, again := proposed(t, everyone...), amending(edit("dispatch()", "schedule()", "codebase-soft"))
+	again.Withdraws = []string{"E1"}
+	s.accept(intent)
+	s.Answer(delivery, objecting("E1", "delivery-hard"))
+	s.Answer(code, again)
+	for len(s.Pending) > 0 {
+		if name := s.Pending[0].Seat; name == delivery {
+			s.Fail(name, "")
+		} else {
+			s.accept(name)
+		}
+	}
+	s.waits("E2")
+	s.holds(strings.Join(s.Choices[0].Details, "\n"), "delivery: it cannot work")
+}
+
 func TestAHardObjectionToUntouchedTextGoesToTheUser(t *testing.T) {
 	s := debate(t, everyone...)
 	s.hold(map[string]Turn{delivery: objecting("Step 4", "delivery-hard")})

@@ -148,11 +148,27 @@ func (p *panel) enter(s *seat, e entry) {
 	p.run.Say("%s: %s %s", e.step(), s.Name, e.summary())
 }
 
+// successor returns the standing edit that repeats a withdrawn one word for
+// word, or else id.
+func (p *panel) successor(id string) string {
+	if id != "" && !p.proposal.Has(id) {
+		for _, e := range p.proposal.Edits() {
+			if old := p.change(id); e.Before == old.Before && e.After == old.After {
+				return e.ID
+			}
+		}
+	}
+	return id
+}
+
 func (p *panel) vote(s *seat, e entry) {
 	// A seat that falls silent does not thereby take back what it objected to.
 	objections := e.Objections
 	if e.Refused {
 		objections = slices.Concat(s.objections, objections)
+		for i, o := range objections {
+			objections[i].Edit = p.successor(o.Edit)
+		}
 	}
 	sameSubject := func(a, b objection) bool { return a.subject() == b.subject() }
 	if e.Stance != "" && (e.Stance != s.stance || e.Version != s.votedOn || !slices.EqualFunc(objections, s.objections, sameSubject)) {

@@ -67,6 +67,26 @@ func (p *panel) deliberate() error {
 	if err := p.investigate(); err != nil {
 		return err
 	}
+	// Without a quorum the run stalls. Resuming uses the rounds that are left.
+	for try := 1; ; try++ {
+		if err := p.debate(); err != nil {
+			return err
+		}
+		if err := p.close(try); err != nil {
+			return err
+		}
+		voters := slices.DeleteFunc(slices.Clone(p.seats), func(s *seat) bool { return s.stance == "" })
+		if 2*len(voters) > len(p.seats) {
+			return p.arbitrate()
+		}
+		if err := p.run.Stall(fmt.Sprintf("no quorum: %d of %d delegates cast a vote", len(voters), len(p.seats))); err != nil {
+			return err
+		}
+	}
+}
+
+// debate plays rounds until all agree, one brings nothing new, or none is left.
+func (p *panel) debate() error {
 	for news := true; news && p.round < maxRounds && !p.converged(); {
 		p.round++
 		before := p.news
@@ -80,10 +100,7 @@ func (p *panel) deliberate() error {
 		}
 		news = p.news > before
 	}
-	if err := p.close(); err != nil {
-		return err
-	}
-	return p.arbitrate()
+	return nil
 }
 
 // reviseAlone takes facts and edits from one seat, in one answer if it can.
@@ -147,27 +164,16 @@ func (p *panel) speak(s *seat, ph phase, step string) error {
 }
 
 // close gives a last turn, without amendments, to whoever has not seen the last
-// edits or still owes an answer. Without a quorum the run stalls, and resuming
-// asks the silent again.
-func (p *panel) close() error {
-	due := func(s *seat) bool { return s.saw != p.version || s.asked }
-	for try := 1; ; try++ {
-		for _, s := range p.seats {
-			if due(s) {
-				if err := p.speak(s, closing, numbered("closing", try)); err != nil {
-					return err
-				}
+// edits or still owes an answer, and after a stall to the silent as well.
+func (p *panel) close(try int) error {
+	for _, s := range p.seats {
+		if s.saw != p.version || s.asked || try > 1 && s.stance == "" {
+			if err := p.speak(s, closing, numbered("closing", try)); err != nil {
+				return err
 			}
 		}
-		due = func(s *seat) bool { return s.stance == "" }
-		voters := slices.DeleteFunc(slices.Clone(p.seats), due)
-		if 2*len(voters) > len(p.seats) {
-			return nil
-		}
-		if err := p.run.Stall(fmt.Sprintf("no quorum: %d of %d delegates cast a vote", len(voters), len(p.seats))); err != nil {
-			return err
-		}
 	}
+	return nil
 }
 
 func numbered(step string, try int) string {

@@ -139,7 +139,7 @@ func TestAFailedSeatIsNoAgreement(t *testing.T) {
 	s.holds(s.Record(), "delivery cast no vote on the last version")
 }
 
-func TestWithoutAQuorumTheSilentAreAskedAgain(t *testing.T) {
+func TestAfterNoQuorumThePlanCanStillBeAmended(t *testing.T) {
 	s := debate(t, everyone...)
 	for range 2 {
 		s.accept(code)
@@ -148,8 +148,22 @@ func TestWithoutAQuorumTheSilentAreAskedAgain(t *testing.T) {
 	}
 	s.holds(s.Stall, "no quorum: 1 of 3")
 	s.Retry()
-	s.accept(intent, delivery)
-	s.ended(Converged, "")
+	s.accept(code)
+	s.amend(intent, "existing", "all")
+	s.hold(nil)
+	s.ended(Converged, "E1")
+}
+
+func TestAfterNoQuorumInTheLastRoundOnlyTheSilentAreAsked(t *testing.T) {
+	s := debate(t, code, intent)
+	for _, word := range []string{"Job record", "dispatch", "migrate", "existing"} {
+		s.amend(code, word, strings.ToUpper(word))
+		s.Fail(intent, "")
+	}
+	s.Retry()
+	s.next("closing-2/intent")
+	s.accept(intent)
+	s.ended(Arbitrated, "E1 E2 E3 E4")
 }
 
 func TestAVetoTakesItsChainAndCanBeTakenBack(t *testing.T) {
