@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -64,6 +65,8 @@ func Main(args []string) int {
 		err = a.stdout.err
 	}
 	if err != nil {
+		// Parsing stops at a bad flag, and may not have come to this one.
+		a.json = a.json || slices.Contains(args, "--json")
 		return a.fail(cmd, err)
 	}
 	return a.exit

@@ -95,21 +95,23 @@ func (a *app) await(ctx context.Context, args []string, f nextFlags) (*journal.L
 		}
 		requests, err := a.engine.HostRequests(log, f.full)
 		requests = slices.DeleteFunc(requests, func(r engine.HostRequest) bool { return f.seat != "" && r.Seat != f.seat })
-		if err != nil || len(requests) > 0 || !underWay(log) || !log.AwaitChange(ctx) {
+		if err != nil || len(requests) > 0 || !a.underWay(log) || !log.AwaitChange(ctx) {
 			return log, requests, err
 		}
 	}
 }
 
 // underWay reports whether more requests may come without the user's doing.
-func underWay(log *journal.Log) bool {
-	stop := log.Status()
-	return stop.State == journal.Running || len(stop.Hosts) > 0
+// Even a stopped run goes on while a host seat has a request, since any submit
+// drives it, and a worker that left then would never be replaced.
+func (a *app) underWay(log *journal.Log) bool {
+	requests, err := a.engine.HostRequests(log, false)
+	return log.Status().State == journal.Running || err == nil && len(requests) > 0
 }
 
 // printIdle tells a worker with nothing to answer what to do.
 func (a *app) printIdle(log *journal.Log, seat string) {
-	if underWay(log) {
+	if a.underWay(log) {
 		a.stdout.Line("The run goes on. Ask for your next request with:")
 		a.stdout.Line("%s", a.nextCommand(log, seat))
 		return
