@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -107,10 +108,11 @@ func lookUp(text, path string) (string, error) {
 	return string(data), err
 }
 
-// encode FORM FILE... rewrites UTF-8 files as crlf, bom, utf16 or cp1252.
+// encode FORM FILE... rewrites UTF-8 files as crlf, bom, utf16, cp1252 or binary.
 func encode(ts *testscript.TestScript, args []string) error {
 	convert, ok := map[string]func(string) (string, error){
 		"crlf":   func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r\n"), nil },
+		"binary": func(s string) (string, error) { return "\x89PNG\r\n\x1a\n\x00\x00\x00\r" + s, nil },
 		"bom":    unicode.UTF8BOM.NewEncoder().String,
 		"utf16":  unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
 		"cp1252": charmap.Windows1252.NewEncoder().String,
@@ -127,6 +129,11 @@ func encode(ts *testscript.TestScript, args []string) error {
 	return nil
 }
 
+// expand FROM TO copies a file, and replaces the $VARIABLES in it.
+func expand(ts *testscript.TestScript, args []string) error {
+	return os.WriteFile(ts.MkAbs(args[1]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o666)
+}
+
 // pad FILE N appends the lines "Padding line 1." to "Padding line N.".
 func pad(ts *testscript.TestScript, args []string) error {
 	n, err := strconv.Atoi(args[1])
@@ -135,6 +142,13 @@ func pad(ts *testscript.TestScript, args []string) error {
 		data = fmt.Appendf(data, "Padding line %d.\n", i+1)
 	}
 	return errors.Join(err, os.WriteFile(ts.MkAbs(args[0]), data, 0o666))
+}
+
+// chop FILE N removes a file's last N lines, as a crash would from a journal.
+func chop(ts *testscript.TestScript, args []string) error {
+	n, err := strconv.Atoi(args[1])
+	lines := slices.Collect(strings.Lines(ts.ReadFile(args[0])))
+	return errors.Join(err, os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Join(lines[:len(lines)-n], "")), 0o666))
 }
 
 // smaller FILE N asserts that a file, or stdout, has fewer than N bytes.

@@ -22,7 +22,9 @@ func TestScripts(t *testing.T) {
 		"provider": command(0, provider),
 		"requests": command(0, requests),
 		"encode":   command(2, encode),
+		"expand":   command(2, expand),
 		"pad":      command(2, pad),
+		"chop":     command(2, chop),
 		"smaller":  command(2, smaller),
 		"mode":     command(2, mode),
 	}
