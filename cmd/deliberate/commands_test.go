@@ -110,23 +110,29 @@ func lookUp(text, path string) (string, error) {
 
 // encode FORM FILE... rewrites UTF-8 files as crlf, bom, utf16, cp1252 or binary.
 func encode(ts *testscript.TestScript, args []string) error {
-	convert, ok := map[string]func(string) (string, error){
-		"crlf":   func(s string) (string, error) { return strings.ReplaceAll(s, "\n", "\r\n"), nil },
-		"binary": func(s string) (string, error) { return "\x89PNG\r\n\x1a\n\x00\x00\x00\r" + s, nil },
-		"bom":    unicode.UTF8BOM.NewEncoder().String,
-		"utf16":  unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String,
-		"cp1252": charmap.Windows1252.NewEncoder().String,
-	}[args[0]]
-	if !ok {
-		return fmt.Errorf("unknown form %q", args[0])
-	}
 	for _, name := range args[1:] {
-		text, err := convert(ts.ReadFile(name))
+		text, err := encoded(args[0], ts.ReadFile(name))
 		if err := errors.Join(err, os.WriteFile(ts.MkAbs(name), []byte(text), 0o666)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func encoded(form, text string) (string, error) {
+	switch form {
+	case "crlf":
+		return strings.ReplaceAll(text, "\n", "\r\n"), nil
+	case "bom":
+		return unicode.UTF8BOM.NewEncoder().String(text)
+	case "utf16":
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	case "cp1252":
+		return charmap.Windows1252.NewEncoder().String(text)
+	case "binary":
+		return "\x89PNG\r\n\x1a\n\x00\x00\x00\r" + text, nil
+	}
+	return "", fmt.Errorf("unknown form %q", form)
 }
 
 // expand FROM TO copies a file, and replaces the $VARIABLES in it.

@@ -54,7 +54,7 @@ func setUp(env *testscript.Env) error {
 func command(n int, do func(*testscript.TestScript, []string) error) func(*testscript.TestScript, bool, []string) {
 	return func(ts *testscript.TestScript, negated bool, args []string) {
 		if negated || len(args) < n {
-			ts.Check(fmt.Errorf("this command takes at least %d arguments, and no !", n))
+			ts.Check(fmt.Errorf("this command takes at least %d arguments, and cannot be negated", n))
 		}
 		ts.Check(do(ts, args))
 	}
