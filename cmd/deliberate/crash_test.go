@@ -141,6 +141,9 @@ func (b bench) resumesLike(whole bench) {
 	b.cast(nil)
 	b.run(0, "resume")
 
+	if after := b.log(); after.Status().State != journal.Done || after.Spend.Usage != whole.log().Spend.Usage {
+		b.Errorf("the journal reads as %s, having used %+v", after.Status().State, after.Spend.Usage)
+	}
 	if diff := cmp.Diff(whole.ending(), b.ending()); diff != "" {
 		b.Errorf("the ending differs (-unbroken +resumed):\n%s", diff)
 	}
