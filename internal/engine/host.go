@@ -40,7 +40,7 @@ func (e *Engine) HostRequests(log *journal.Log, full bool) ([]HostRequest, error
 	var requests []HostRequest
 	for _, req := range hosted(log, state) {
 		p := newPrompt(log, state, req, full)
-		p.Root = log.Abs(log.Start.Repo)
+		p.Root, p.Closed = log.Abs(log.Start.Repo), log.Seat(req.Seat).Territory.Others
 		text := p.render("request")
 		if p.Fresh {
 			text = state.Brief + "\n\n" + text

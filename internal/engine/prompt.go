@@ -18,14 +18,15 @@ import (
 //go:embed prompt.tmpl
 var promptText string
 
-var promptTemplate = template.Must(template.New("").Funcs(template.FuncMap{"fence": doc.Fence}).Parse(promptText))
+var promptTemplate = template.Must(template.New("").Funcs(template.FuncMap{"fence": doc.Fence, "join": strings.Join}).Parse(promptText))
 
 // A prompt is a request as one seat gets it: only what is new to that seat, or
 // if it is Fresh, all that it needs to take up the work.
 type prompt struct {
 	run.Request
 	Fresh   bool
-	Root    string // set for a seat that reads with tools of its own
+	Root    string   // set for a seat that reads with tools of its own
+	Closed  []string // the globs that such a seat must keep out of by itself
 	Tools   bool
 	Dossier []repo.Excerpt
 	Earlier []exchange

@@ -54,7 +54,7 @@ func (m *Map) Partition(n int) Panel {
 	case n <= 0 && len(all) == 0:
 		return m.central(all, "The plan names nothing that is in the repository, so there are no territories to divide.")
 	case n <= 0 && m.size(all) <= OnePrompt:
-		return m.central(all, fmt.Sprintf("All that the plan depends on (%s in %s) fits one prompt, where one seat does better than a panel.", size, count(len(all), "file")))
+		return m.central(all, fmt.Sprintf("All that the plan depends on (%s in %s) fits one prompt, so the revision is central.", size, count(len(all), "file")))
 	}
 
 	var notes []string

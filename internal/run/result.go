@@ -66,6 +66,16 @@ func (r *Result) With(fate Fate) []Change {
 	return slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Fate != fate })
 }
 
+// ByReason orders changes so that those with one reason, which mend one fault,
+// stand together.
+func ByReason(changes []Change) []Change {
+	first := map[string]int{}
+	for i, c := range slices.Backward(changes) {
+		first[c.Reason] = i
+	}
+	return slices.SortedStableFunc(slices.Values(changes), func(a, b Change) int { return first[a.Reason] - first[b.Reason] })
+}
+
 // Edits returns the edits of the standing changes.
 func (r *Result) Edits() []doc.Edit {
 	var edits []doc.Edit

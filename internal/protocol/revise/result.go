@@ -1,6 +1,7 @@
 package revise
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,6 +47,7 @@ type Applied struct {
 	run.Change
 	Was, Now   string // the words that differ
 	AcceptedBy string
+	SameAs     string // an earlier edit with this reason, if there is one
 }
 
 // A Step is one line of the round log.
@@ -101,9 +103,13 @@ func (p *panel) finish(r *run.Result, a *Account) {
 	}
 	p.proposal = p.run.Veto(p.proposal, p.changes)
 	r.Text, a.Tradeoffs = p.proposal.Text(), p.inForce()
-	for _, c := range r.With(run.Standing) {
-		was, now := c.Changed()
-		a.Applied = append(a.Applied, Applied{c, was, now, accepted[c.ID]})
+	for i, c := range run.ByReason(r.With(run.Standing)) {
+		applied := Applied{Change: c, AcceptedBy: accepted[c.ID]}
+		applied.Was, applied.Now = c.Changed()
+		if i > 0 && a.Applied[i-1].Reason == c.Reason {
+			applied.SameAs = cmp.Or(a.Applied[i-1].SameAs, a.Applied[i-1].ID)
+		}
+		a.Applied = append(a.Applied, applied)
 	}
 	for _, e := range p.acceptances(doc.IDs(p.proposal.Edits())...) {
 		a.Bases = append(a.Bases, Accepted{e.Seat, e.Basis})
@@ -185,5 +191,6 @@ func (a *Account) Targets() (targets []string) {
 			targets = append(targets, c.Target)
 		}
 	}
+	slices.Sort(targets)
 	return targets
 }
