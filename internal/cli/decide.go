@@ -66,7 +66,7 @@ func (f decideFlags) decided() (journal.Decided, error) {
 	d := journal.Decided{Apply: f.apply}
 	for _, pair := range pairs {
 		id, option, _ := strings.Cut(pair, "=")
-		id = strings.ToUpper(strings.TrimSpace(id))
+		id = strings.ToUpper(strings.TrimSpace(id)) // as all ids are
 		if slices.ContainsFunc(d.Decisions, func(earlier run.Decision) bool { return earlier.ID == id }) {
 			return d, fmt.Errorf("%s is decided twice", id)
 		}

@@ -80,7 +80,10 @@ var plainWord = regexp.MustCompile(`^[\pL\pN_@%+=:,./-]+$`)
 
 // commandLine returns a call of this program that can be pasted into a shell.
 func (a *app) commandLine(args ...string) string {
-	words := append([]string{program()}, args...)
+	return shellLine(append([]string{program()}, args...))
+}
+
+func shellLine(words []string) string {
 	for i, w := range words {
 		if !plainWord.MatchString(filepath.ToSlash(w)) {
 			words[i] = "'" + strings.ReplaceAll(w, "'", `'\''`) + "'"

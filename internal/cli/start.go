@@ -23,20 +23,24 @@ func (f *startFlags) register(flags *pflag.FlagSet, o *convene.Options) {
 	flags.StringVar(&o.Context, "context", "", "a `FILE` with what you were discussing")
 	flags.BoolVar(&o.NoApply, "no-apply", false, "show the result, and leave the file as it is")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "show the seats, what they would be sent and its cost, and stop")
-	flags.Bool("yes", false, "take the proposed panel without asking")
+	flags.BoolVar(&o.Yes, "yes", false, "take the proposed panel without asking")
 }
 
 // start runs what prepare convenes, to its end or until it must wait.
 func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepare func() (*convene.Convened, error)) error {
-	settings := defaultSettings
-	settings.Model = a.config.Model
-	settings, err := a.settings(f.settingFlags, settings)
-	if err != nil {
-		return err
-	}
 	o.Project, o.Stdin = a.project, a.stdin
 	c, err := prepare()
 	if err != nil {
+		return err
+	}
+	settings := defaultSettings
+	settings.Model, settings.Seats = a.config.Model, map[string]string{}
+	for _, s := range c.Start.Seats {
+		if model := a.config.ModelFor(c.Start.Protocol, s.Name, s.Tier); model != "" {
+			settings.Seats[s.Name] = model
+		}
+	}
+	if settings, err = a.settings(f.settingFlags, settings); err != nil {
 		return err
 	}
 	unfilled := func(s journal.Seat) bool { return settings.ModelOf(s.Name) == "" }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -69,6 +70,8 @@ func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
 			p.Line("%s", a.nextCommand(log, seat))
 		}
 	case s.State == journal.Waiting:
+		printChanges(p, report.Summary{Diff: s.Diff})
+		printSummary(p, s)
 		p.Line("Run %s needs your decision, and has changed nothing yet. %s", s.Run, s.Reason)
 		for _, c := range s.Choices {
 			a.printChoice(p, ref, c, s.Edits)
@@ -77,6 +80,7 @@ func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
 		printFooter(p, log, s)
 	default:
 		printChanges(p, s)
+		printSummary(p, s)
 		p.Line("%s: %s", strings.ToUpper(s.Outcome[:1])+s.Outcome[1:], s.Reason)
 		printFooter(p, log, s)
 		a.printWayOn(p, log, s)
@@ -109,12 +113,19 @@ func (a *app) printChoice(p *printer, ref string, c run.Choice, changes []run.Ch
 	for _, detail := range c.Details {
 		p.Line("  %s", detail)
 	}
+	var several []string
 	for _, option := range c.Options {
-		if option == run.Accept || option == run.Reject {
+		switch {
+		case option == run.Accept || option == run.Reject:
 			p.Line("  %s", a.commandLine("decide", ref, "--"+option, c.ID))
-		} else {
+		case c.Several:
+			several = append(several, option)
+		default:
 			p.Line("  %s", a.commandLine("decide", ref, "--choose", c.ID+"="+option))
 		}
+	}
+	if len(several) > 0 {
+		p.Line("  %s    # keep those that you want", a.commandLine("decide", ref, "--choose", c.ID+"="+strings.Join(several, ",")))
 	}
 }
 
@@ -122,15 +133,31 @@ func printChanges(p *printer, s report.Summary) {
 	if s.Diff != "" {
 		p.Printf("%s\n", s.Diff)
 	}
-	for _, c := range s.Edits {
+	changes := run.ByReason(s.Edits)
+	for i, c := range changes {
 		p.Line("%-3s %s: %s", c.ID, c.Target, c.Summary)
-		if c.Fate != run.Standing {
+		if c.Because != "" {
 			p.Line("    %s: %s", strings.ToUpper(string(c.Fate)), c.Because)
-			continue
 		}
-		p.Line("    %s (%s)", c.Reason, c.Facts[0].Evidence[0].Place())
+		if i+1 == len(changes) || changes[i+1].Reason != c.Reason {
+			p.Line("    Why: %s%s", c.Reason, grounds(c))
+			p.Line("")
+		}
 	}
-	if len(s.Edits) > 0 {
+}
+
+func grounds(c run.Change) string {
+	if len(c.Facts) == 0 {
+		return ""
+	}
+	return " (" + c.Facts[0].Evidence[0].Brief() + ")"
+}
+
+func printSummary(p *printer, s report.Summary) {
+	for _, line := range s.Summary {
+		p.Line("%s", line)
+	}
+	if len(s.Summary) > 0 {
 		p.Line("")
 	}
 }
@@ -145,6 +172,9 @@ func printFooter(p *printer, log *journal.Log, s report.Summary) {
 	}
 	p.Line("Time and cost: %s", report.Spent(log))
 	p.Line("Models: %s", report.Models(log))
+	for _, file := range s.Files {
+		p.Line("Written: %s", near(file))
+	}
 	p.Line("Record: %s", near(s.Record))
 }
 
@@ -152,7 +182,6 @@ func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
 	ref, result := a.ref(log), log.Status().Result
 	switch edits := result.Edits(); {
 	case s.Artifact == "":
-		return
 	case s.Beside != "":
 		p.Line("The revision is in %s. Apply the edits that still match: %s", near(s.Beside), a.commandLine("decide", ref, "--apply"))
 		return
@@ -165,11 +194,24 @@ func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
 		p.Line("Veto an edit: %s", a.commandLine("decide", ref, "--reject", edits[0].ID, "--because", "TEXT"))
 		p.Line("Take all back: %s", a.commandLine("undo", ref))
 	}
-	if result.Next != "" {
-		args := []string{result.Next, near(s.Artifact)}
-		if log.Start.Repo != "." {
-			args = append(args, "--repo", log.Abs(log.Start.Repo))
+	for _, step := range result.Next {
+		if s.Artifact != "" || !slices.Contains(step.Command, run.ArtifactArg) {
+			p.Line("%s: %s", step.Label, shellLine(a.fillIn(step.Command, log, s)))
 		}
-		p.Line("Next: %s", a.commandLine(args...))
 	}
+}
+
+func (a *app) fillIn(command []string, log *journal.Log, s report.Summary) (words []string) {
+	output := ""
+	if len(s.Files) > 0 {
+		output = near(s.Files[0])
+	}
+	values := strings.NewReplacer(run.ProgramArg, program(), run.RunArg, a.ref(log), run.ArtifactArg, near(s.Artifact), run.OutputArg, output)
+	for _, word := range command {
+		words = append(words, values.Replace(word))
+		if word == run.ArtifactArg && log.Start.Repo != "." && log.Start.Repo != "" {
+			words = append(words, "--repo", log.Abs(log.Start.Repo))
+		}
+	}
+	return words
 }

@@ -14,6 +14,7 @@ import (
 	"deliberate/internal/hint"
 	"deliberate/internal/journal"
 	"deliberate/internal/report"
+	"deliberate/internal/run"
 )
 
 func (a *app) submit() *cobra.Command {
@@ -50,7 +51,7 @@ func (a *app) readAnswer(args []string) (_ string, err error) {
 		return "", hint.With(errors.New("there is none"), "name a file that holds it, or pipe it in")
 	}
 	// Twice the limit, because UTF-16 halves when it is decoded.
-	data, err := io.ReadAll(io.LimitReader(source, 2*engine.MaxAnswer+4))
+	data, err := io.ReadAll(io.LimitReader(source, 2*run.MaxAnswer+4))
 	if err != nil {
 		return "", err
 	}

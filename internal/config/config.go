@@ -6,6 +6,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -31,10 +32,19 @@ type Config struct {
 	Version int `json:"version,omitempty"`
 	// Model fills every seat that no flag fills.
 	Model string `json:"model,omitempty"`
+	// Seats and Tiers are exceptions to Model. A key of Seats is a protocol, a
+	// seat's name, or both as "validate.skeptic-1".
+	Seats map[string]string `json:"seats,omitempty"`
+	Tiers map[string]string `json:"tiers,omitempty"`
 	// Providers names endpoints that speak Chat Completions.
 	Providers map[string]Provider `json:"providers,omitempty"`
 	// Prices add to the list prices, or replace them.
 	Prices price.Table `json:"prices,omitempty"`
+}
+
+// ModelFor returns the model that is set for this seat in particular, or "".
+func (c Config) ModelFor(protocol, seat, tier string) string {
+	return cmp.Or(c.Seats[protocol+"."+seat], c.Seats[seat], c.Seats[protocol], c.Tiers[tier])
 }
 
 // A Provider is a compatible endpoint.

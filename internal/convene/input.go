@@ -3,7 +3,6 @@
 package convene
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -48,6 +47,7 @@ type Options struct {
 	Context string // a file with what the user was discussing
 	Stdin   io.Reader
 	NoApply bool
+	Yes     bool // take the proposed panel
 }
 
 // A Convened run is ready for the engine, once it has its settings.
@@ -108,13 +108,8 @@ func (o Options) decode(name string) (in input, err error) {
 	if len(data) > MaxInput {
 		return in, fmt.Errorf("it is larger than the limit of %d MiB", MaxInput>>20)
 	}
-	if in.text, in.encoding, err = doc.Decode(data); err != nil {
-		return in, err
-	}
-	if again, err := in.encoding.Encode(in.text); err != nil || !bytes.Equal(again, data) {
-		return in, fmt.Errorf("it is not valid %s", in.encoding)
-	}
-	return in, nil
+	in.text, in.encoding, err = doc.DecodeExactly(data)
+	return in, err
 }
 
 func (o Options) context() (string, error) {

@@ -18,6 +18,7 @@ import (
 	"deliberate/internal/protocol/revise"
 	"deliberate/internal/repo"
 	"deliberate/internal/run"
+	"deliberate/internal/tool"
 )
 
 // dossierSize is the most that a seat is handed unasked, in bytes.
@@ -134,7 +135,7 @@ func (o Revision) seat(ctx context.Context, root string, spec repo.Mount, start 
 	}
 	in.Why = panel.Why
 	for _, d := range panel.Delegates {
-		start.Seats = append(start.Seats, journal.Seat{Name: d.Name, Territory: d.Territory, Dossier: survey.Dossier(d.Territory, dossierSize)})
+		start.Seats = append(start.Seats, journal.Seat{Name: d.Name, Tools: tool.Reading, Territory: d.Territory, Dossier: survey.Dossier(d.Territory, dossierSize)})
 		delegate := revise.Delegate{Name: d.Name, Territory: d.Summary, Question: d.Question}
 		if spec.Path != "" && d.Territory.Allows(spec.Path) {
 			delegate.Spec = &repo.Excerpt{Span: repo.Span{Path: spec.Path, From: 1, To: len(repo.Lines(spec.Text))}, Text: spec.Text}

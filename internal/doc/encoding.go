@@ -52,6 +52,19 @@ func Decode(data []byte) (string, Encoding, error) {
 	return text, enc, nil
 }
 
+// DecodeExactly is [Decode] for a file that will be written back. It refuses one
+// whose bytes would not survive that.
+func DecodeExactly(data []byte) (string, Encoding, error) {
+	text, enc, err := Decode(data)
+	if err != nil {
+		return "", "", err
+	}
+	if again, err := enc.Encode(text); err != nil || !bytes.Equal(again, data) {
+		return "", "", fmt.Errorf("it is not valid %s", enc)
+	}
+	return text, enc, nil
+}
+
 func encodingOf(data []byte) Encoding {
 	switch {
 	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):

@@ -77,6 +77,9 @@ func Diff(name, before, after string) string {
 // Changed returns the whole words of the edit that differ. One side is empty
 // for a pure insertion or removal.
 func (e Edit) Changed() (before, after string) {
+	if added, ok := strings.CutSuffix(e.After, e.Before); ok && endsInSpace(added) {
+		return "", added
+	}
 	prefix, suffix := commonEnds(e.Before, e.After)
 	before, after = e.Before[prefix:], e.After[prefix:]
 	if !atSpace(before) || !atSpace(after) {

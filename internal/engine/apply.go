@@ -91,7 +91,7 @@ func (s *Session) apply(stop *journal.Stop) error {
 }
 
 func (s *Session) merge(a artifact, stop *journal.Stop) error {
-	text, encoding, err := doc.Decode(a.data)
+	text, encoding, err := doc.DecodeExactly(a.data)
 	if err != nil {
 		return fmt.Errorf("merge into %s: %w", a.path, err)
 	}
@@ -167,9 +167,6 @@ func (s *Session) Undo(ctx context.Context) error {
 	if err != nil {
 		return nil //nolint:nilerr // The file is back; a record that another release wrote stays as it is.
 	}
-	stop.Result.Detail = state.Result.Detail
-	if stop.Record, err = s.record(stop); err != nil {
-		return err
-	}
-	return s.append(journal.Entry{Stop: &stop})
+	stop.Result.Detail, stop.Result.Outputs = state.Result.Detail, state.Result.Outputs
+	return s.conclude(stop)
 }

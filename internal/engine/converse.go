@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"deliberate/internal/journal"
@@ -19,9 +20,20 @@ const (
 	maxToolCalls = 32
 )
 
-// serve carries one request to its final answer. Each step is chosen from the
-// journal alone, so it picks up wherever an earlier process died.
+// serve carries one request to its final answer, which for an optional seat may
+// be its failure. A spent budget is no seat's fault, and always stops the run.
 func (s *Session) serve(ctx context.Context, state run.State, req run.Request) error {
+	err := s.converse(ctx, state, req)
+	if _, failed := errors.AsType[*failure](err); !failed || !req.Optional || errors.Is(err, errBudget) || ctx.Err() != nil {
+		return err
+	}
+	answer := journal.Answer{Answer: run.Answer{Digest: req.Digest, Failure: err.Error()}, Final: true}
+	return s.append(journal.Entry{Seat: req.Seat, Key: req.Key, Answer: &answer})
+}
+
+// converse chooses each step from the journal alone, so it picks up wherever an
+// earlier process died.
+func (s *Session) converse(ctx context.Context, state run.State, req run.Request) error {
 	m, err := s.model(ctx, req.Seat)
 	for restarted := false; err == nil; {
 		log := s.Log()
@@ -57,6 +69,14 @@ func (s *Session) model(ctx context.Context, name string) (Model, error) {
 	return m, nil
 }
 
+// tools returns those of a seat's tools that the model can call.
+func (m Model) tools(s journal.Seat) []string {
+	if m.Window > 0 {
+		return nil
+	}
+	return s.Tools
+}
+
 func otherModel(name string) string { return "--seat " + name + "=MODEL" }
 
 func (s *Session) step(ctx context.Context, req run.Request, m Model, t journal.Thread) error {
@@ -64,27 +84,20 @@ func (s *Session) step(ctx context.Context, req run.Request, m Model, t journal.
 		return &failure{req.Seat, m.Name, fmt.Errorf("no answer within the limit of %d steps", maxSteps), otherModel(req.Seat)}
 	}
 	call := seat.Call{System: t.System, Messages: t.Messages, Schema: req.Schema, MaxTokens: maxOutput}
-	if m.Window == 0 {
-		call.Tools = tool.Specs()
-	}
+	call.Tools = tool.Specs(m.tools(s.Log().Seat(req.Seat)))
 	return s.call(ctx, req, m, call)
 }
 
 func (s *Session) runTools(ctx context.Context, req run.Request, m Model, calls []seat.ToolCall, steps int) error {
-	view, err := s.view(s.Log().Seat(req.Seat).Territory)
+	view, err := s.view(req)
 	if err != nil {
 		return err
 	}
 	sent := journal.Sent{Message: seat.Message{Role: seat.User}}
 	for i, call := range calls {
-		result := seat.ToolResult{ID: call.ID, Name: call.Name, Failed: true}
-		switch {
-		case m.Window > 0:
-			result.Text = "this seat has no tools"
-		case i >= maxToolCalls:
-			result.Text = fmt.Sprintf("not run: one step may make %d calls", maxToolCalls)
-		default:
-			r, shown := tool.Run(ctx, view, call)
+		result := seat.ToolResult{ID: call.ID, Name: call.Name, Failed: true, Text: "not run: there were too many calls in one step"}
+		if i < maxToolCalls {
+			r, shown := tool.Run(ctx, view, m.tools(s.Log().Seat(req.Seat)), call)
 			result, sent.Shown = r, append(sent.Shown, shown...)
 		}
 		sent.Message.Results = append(sent.Message.Results, result)

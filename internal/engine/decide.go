@@ -44,7 +44,11 @@ func admit(state run.State, log *journal.Log, d run.Decision) error {
 			options[id], ids = opts, append(ids, id)
 		}
 	}
+	chosen := []string{d.Option}
 	for _, c := range state.Choices {
+		if c.ID == d.ID && c.Several {
+			chosen = strings.Split(d.Option, ",")
+		}
 		offer(c.ID, c.Options...)
 	}
 	for _, c := range state.Result.Changes {
@@ -58,7 +62,7 @@ func admit(state run.State, log *journal.Log, d run.Decision) error {
 	case options[d.ID] == nil:
 		return hint.With(fmt.Errorf("%q is no edit or open question of run %s", d.ID, log.ID()),
 			"it has: %s", strings.Join(ids, ", "))
-	case !slices.Contains(options[d.ID], d.Option):
+	case slices.ContainsFunc(chosen, func(option string) bool { return !slices.Contains(options[d.ID], option) }):
 		return hint.With(fmt.Errorf("%s cannot be answered with %q", d.ID, d.Option),
 			"use --choose %s=OPTION, with one of: %s", d.ID, strings.Join(options[d.ID], ", "))
 	}

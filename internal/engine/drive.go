@@ -31,10 +31,11 @@ func (f *failure) Unwrap() error { return f.err }
 func (s *Session) Drive(ctx context.Context) error {
 	isNew := len(s.Log().Entries) == 1
 	state, failures, err := s.advance(ctx)
-	if err == nil && isNew && len(s.Log().Sittings()) == 0 {
-		for _, f := range failures {
-			if faultKind(f) == seat.UnknownModel {
-				return hint.With(errors.Join(f, s.discard()), "check the model's name with its provider")
+	if log := s.Log(); err == nil && isNew && len(log.Sittings()) == 0 {
+		for _, e := range log.Entries {
+			if e.Fault != nil && e.Fault.Kind == seat.UnknownModel {
+				err := &failure{seat: e.Seat, model: log.Settings.ModelOf(e.Seat), err: &seat.Fault{Kind: e.Fault.Kind, Detail: e.Fault.Detail}}
+				return hint.With(errors.Join(err, s.discard()), "check the model's name with its provider")
 			}
 		}
 	}

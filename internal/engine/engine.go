@@ -149,15 +149,20 @@ func replay(p run.Protocol, log *journal.Log) (run.State, error) {
 	return state, err
 }
 
-// view returns the code as one seat may see it.
-func (s *Session) view(t repo.Territory) (_ *repo.View, err error) {
+// view returns the code as the seat of a request may see it. With the zero
+// request, that is all of it.
+func (s *Session) view(req run.Request) (_ *repo.View, err error) {
+	log := s.Log()
 	s.repoMu.Lock()
 	defer s.repoMu.Unlock()
 	if s.repo == nil {
-		log := s.Log()
 		if s.repo, err = repo.Open(log.Abs(log.Start.Repo), log.Start.AllMounts()...); err != nil {
 			return nil, err
 		}
 	}
-	return s.repo.View(t), nil
+	code := s.repo
+	if req.Artifact != "" {
+		code = code.WithText(log.Start.Artifact.Path, req.Artifact)
+	}
+	return code.View(log.Seat(req.Seat).Territory), nil
 }

@@ -40,10 +40,10 @@ func (e *Engine) HostRequests(log *journal.Log, full bool) ([]HostRequest, error
 	var requests []HostRequest
 	for _, req := range hosted(log, state) {
 		p := newPrompt(log, state, req, full)
-		p.Root, p.Closed = log.Abs(log.Start.Repo), log.Seat(req.Seat).Territory.Others
+		p.Host, p.Root, p.Closed = true, log.Abs(log.Start.Repo), log.Seat(req.Seat).Territory.Others
 		text := p.render("request")
 		if p.Fresh {
-			text = state.Brief + "\n\n" + text
+			text = req.Brief + "\n\n" + text
 		}
 		requests = append(requests, HostRequest{req.Key, req.Seat, req.Kind, text, req.Schema, p.render("format")})
 	}

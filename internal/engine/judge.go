@@ -8,19 +8,13 @@ import (
 	"deliberate/internal/run"
 )
 
-// The limits on answers, which package run enforces.
-const (
-	MaxRepairs = run.MaxRepairs
-	MaxAnswer  = run.MaxAnswer
-)
-
 // judge checks an attempt at a request, once, and journals the verdict with it.
 // Replay trusts that verdict and never reads the repository.
 func (s *Session) judge(ctx context.Context, req run.Request, text string, host bool) (journal.Answer, error) {
 	log := s.Log()
 	thread := log.Threads[req.Seat]
 	verdict, final, err := req.Judge(text, thread.Refused, func(citations []evidence.Citation) (evidence.Verdicts, error) {
-		view, err := s.view(log.Seat(req.Seat).Territory)
+		view, err := s.view(req)
 		if err != nil {
 			return nil, err
 		}

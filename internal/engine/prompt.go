@@ -25,9 +25,11 @@ var promptTemplate = template.Must(template.New("").Funcs(template.FuncMap{"fenc
 type prompt struct {
 	run.Request
 	Fresh   bool
-	Root    string   // set for a seat that reads with tools of its own
+	Host    bool // it reads with tools of its own, in Root
+	Root    string
 	Closed  []string // the globs that such a seat must keep out of by itself
 	Tools   bool
+	Code    bool // the seat has something to read besides its prompts
 	Dossier []repo.Excerpt
 	Earlier []exchange
 	// Refused is the last failed attempt, and Repairs how many the seat has left.
@@ -46,14 +48,14 @@ func newPrompt(log *journal.Log, state run.State, req run.Request, fresh bool) p
 	thread := log.Threads[req.Seat]
 	p := prompt{Request: req, Fresh: fresh || !thread.Opened, NewSchema: true}
 	if n := len(thread.Refused); n > 0 {
-		p.Refused, p.Repairs, p.NewSchema = &thread.Refused[n-1], MaxRepairs+1-n, p.Fresh
+		p.Refused, p.Repairs, p.NewSchema = &thread.Refused[n-1], run.MaxRepairs+1-n, p.Fresh
 	}
-	if p.Fresh {
-		p.Dossier = log.Seat(req.Seat).Dossier
+	if st := log.Seat(req.Seat); p.Fresh {
+		p.Dossier, p.Code = st.Dossier, len(st.Tools)+len(st.Dossier) > 0
 	}
 	for _, earlier := range state.Answered {
 		switch {
-		case earlier.Seat != req.Seat:
+		case earlier.Seat != req.Seat || log.History.Answers[earlier.Key].Failure != "":
 		case p.Fresh:
 			p.Earlier = append(p.Earlier, exchange{earlier.Prompt, log.History.Answers[earlier.Key]})
 		case bytes.Equal(earlier.Schema, req.Schema) && slices.Contains(thread.Answered, earlier.Key):
@@ -78,16 +80,16 @@ func (p prompt) render(name string) string {
 // opening returns the message that puts a request, or its repair, to a model.
 func opening(log *journal.Log, state run.State, req run.Request, m Model) *journal.Sent {
 	p := newPrompt(log, state, req, false)
-	p.Tools = m.Window == 0
-	if !p.Tools {
+	p.Tools = len(m.tools(log.Seat(req.Seat))) > 0
+	if m.Window > 0 {
 		// A third of the window stays free for the answer and its repairs.
 		whole := p.Dossier
 		p.Dossier = nil
-		p.Dossier = fit(whole, m.Window*bytesPerToken*2/3-len(state.Brief)-len(p.render("whole")))
+		p.Dossier = fit(whole, m.Window*bytesPerToken*2/3-len(req.Brief)-len(p.render("whole")))
 	}
 	sent := &journal.Sent{Message: seat.Message{Role: seat.User, Text: p.render("whole")}}
 	if p.Fresh {
-		sent.System = state.Brief
+		sent.System = req.Brief
 	}
 	for _, e := range p.Dossier {
 		sent.Shown = append(sent.Shown, e.Span)

@@ -9,7 +9,6 @@ import (
 	"deliberate/internal/doc"
 	"deliberate/internal/evidence"
 	"deliberate/internal/journal"
-	"deliberate/internal/repo"
 	"deliberate/internal/run"
 )
 
@@ -30,7 +29,7 @@ func (s *Session) settle(ctx context.Context, state run.State, failures []*failu
 		}
 		stop.Hint = strings.Join(flags, " ")
 	case state.Stall != "":
-		stop.State, stop.Stalled, stop.Causes, stop.Hint = journal.Stopped, true, []string{state.Stall}, "--model MODEL"
+		stop.State, stop.Stalled, stop.Causes, stop.Hint = journal.Stopped, true, strings.Split(state.Stall, "\n"), "--model MODEL"
 	case len(state.Pending) > 0:
 		stop = journal.Stop{State: journal.Waiting}
 		for _, req := range hosted(log, state) {
@@ -55,10 +54,7 @@ func (s *Session) settle(ctx context.Context, state run.State, failures []*failu
 			return err
 		}
 	}
-	if stop.Record, err = s.record(stop); err != nil {
-		return err
-	}
-	return s.append(journal.Entry{Stop: &stop})
+	return s.conclude(stop)
 }
 
 // notes returns what the user should know about the run that no protocol can.
@@ -76,7 +72,7 @@ func (s *Session) notes(ctx context.Context, result *run.Result) (notes []string
 	if len(changes) == 0 {
 		return notes
 	}
-	view, err := s.view(repo.Territory{})
+	view, err := s.view(run.Request{})
 	if err != nil {
 		return append(notes, fmt.Sprintf("The evidence could not be checked again: %v.", err))
 	}
@@ -84,7 +80,8 @@ func (s *Session) notes(ctx context.Context, result *run.Result) (notes []string
 	var cited evidence.Verdicts
 	for _, c := range changes {
 		for _, f := range c.Facts {
-			cited = append(cited, f.Evidence...)
+			// The artifact is cited as it stood in the run, and cannot go stale.
+			cited = append(cited, slices.DeleteFunc(slices.Clone(f.Evidence), func(v evidence.Verdict) bool { return v.Path == checker.Artifact })...)
 		}
 	}
 	for _, v := range checker.Stale(ctx, cited) {

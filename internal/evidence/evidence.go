@@ -7,6 +7,7 @@ package evidence
 import (
 	"slices"
 
+	"deliberate/internal/doc"
 	"deliberate/internal/repo"
 )
 
@@ -45,6 +46,14 @@ func (v Verdict) Place() string {
 		return v.Path
 	}
 	return repo.Span{Path: v.Path, From: v.Line, To: v.End}.Place()
+}
+
+// Brief returns the place of a quote, or what is absent from where.
+func (v Verdict) Brief() string {
+	if v.Absent != "" {
+		return "no " + doc.Clip(doc.OneLine(v.Absent), 80) + " in " + v.Place()
+	}
+	return v.Place()
 }
 
 // Verdicts are the findings on one answer's citations.

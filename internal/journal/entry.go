@@ -42,7 +42,7 @@ type Start struct {
 	Version  int    `json:"version"`
 	Protocol string `json:"protocol"`
 	Project  string `json:"project"` // where the project was then
-	Repo     string `json:"repo"`    // the code that seats read
+	Repo     string `json:"repo"`    // the code that seats read; empty if there is none
 	// Record is the record's path, before any -r2.
 	Record   string       `json:"record"`
 	Artifact Artifact     `json:"artifact,omitzero"`
@@ -81,6 +81,8 @@ func (a Artifact) Name() string {
 // A Seat is what one participant may read, and what it is handed unasked.
 type Seat struct {
 	Name      string         `json:"name"`
+	Tier      string         `json:"tier,omitempty"`  // the class of model that suits it
+	Tools     []string       `json:"tools,omitempty"` // all that it may call
 	Territory repo.Territory `json:"territory,omitzero"`
 	Dossier   []repo.Excerpt `json:"dossier,omitempty"` // most useful first
 }
@@ -195,6 +197,7 @@ type Stop struct {
 	Applied bool         `json:"applied,omitempty"` // the artifact holds the revision
 	Beside  string       `json:"beside,omitempty"`  // where the revision is, if the artifact had changed
 	Record  string       `json:"record,omitempty"`
+	Files   []string     `json:"files,omitempty"` // where the result's outputs went
 }
 
 // A State is where a run stands.

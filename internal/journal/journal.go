@@ -56,15 +56,22 @@ func Open(ctx context.Context, dir string) (_ *Journal, err error) {
 
 // Read returns the run in dir as it stands, without waiting for its holder.
 func Read(dir string) (*Log, error) {
-	// The lock is tried first: a run that ends in between then shows its Stop,
-	// and is not taken for one that died.
-	held := Held(dir)
-	log, size, err := read(dir)
-	if err != nil {
-		return nil, err
+	for {
+		log, _, err := read(dir)
+		if err != nil {
+			return nil, err
+		}
+		log.held = Held(dir)
+		// A run that ended between the reading and the lock must not pass for one that died.
+		if log.stop != nil || log.held || !log.grown() {
+			return log, nil
+		}
 	}
-	log.held, log.size = held, int64(size)
-	return log, nil
+}
+
+func (l *Log) grown() bool {
+	info, err := os.Stat(filepath.Join(l.Dir, fileName))
+	return err != nil || info.Size() != l.size
 }
 
 // AwaitChange waits until a log from [Read] is out of date, and reports whether
@@ -76,7 +83,7 @@ func (l *Log) AwaitChange(ctx context.Context) bool {
 			return false
 		case <-time.After(lockPoll):
 		}
-		if info, err := os.Stat(filepath.Join(l.Dir, fileName)); err != nil || info.Size() != l.size || Held(l.Dir) != l.held {
+		if l.grown() || Held(l.Dir) != l.held {
 			return true
 		}
 	}
@@ -92,8 +99,8 @@ func read(dir string) (*Log, int, error) {
 	if err != nil {
 		return nil, 0, fmt.Errorf("read journal: %w", err)
 	}
-	data = data[:bytes.LastIndexByte(data, '\n')+1]
 	log, n := newLog(dir), 0
+	log.size, data = int64(len(data)), data[:bytes.LastIndexByte(data, '\n')+1]
 	for line := range bytes.Lines(data) {
 		n++
 		var e Entry

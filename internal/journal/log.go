@@ -164,6 +164,9 @@ func (l *Log) converse(e Entry) bool {
 			l.History.Answers[e.Key], t.Refused, t.Steps = e.Answer.Answer, nil, 0
 			t.Answered = append(t.Answered, e.Key)
 		}
+		if e.Answer.Failure != "" {
+			t = t.restarted() // it ends in a message that got no reply
+		}
 	case e.Call == nil:
 		return false
 	}
@@ -190,8 +193,7 @@ func (l *Log) Status() Stop {
 	return Stop{State: Stopped, Causes: []string{"the process ended before the run did"}}
 }
 
-// Seat returns the named seat. One that the start does not list has no dossier,
-// and may read everything.
+// Seat returns the named seat. One that the start does not list has no tools.
 func (l *Log) Seat(name string) Seat {
 	if i := slices.IndexFunc(l.Start.Seats, func(s Seat) bool { return s.Name == name }); i >= 0 {
 		return l.Start.Seats[i]

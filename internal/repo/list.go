@@ -139,7 +139,7 @@ func listable(name string) bool {
 // throughLink reports whether name, or a folder on the way to it, is a link.
 func (r *Repo) throughLink(name string) bool {
 	for ; name != "."; name = path.Dir(name) {
-		if info, err := os.Lstat(r.onDisk(name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if info, err := os.Lstat(r.onDisk(name)); r.root != nil && err == nil && info.Mode()&fs.ModeSymlink != 0 {
 			return true
 		}
 	}

@@ -8,6 +8,8 @@ package repo
 
 import (
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +40,8 @@ type Repo struct {
 	mounts map[string]Mount
 }
 
-// Open lists the files under root. The caller must close the result.
+// Open lists the files under root. With a root of "" there are only the mounts.
+// The caller must close the result.
 func Open(root string, mounts ...Mount) (*Repo, error) {
 	dir, err := filepath.Abs(root)
 	if err != nil {
@@ -51,16 +54,18 @@ func Open(root string, mounts ...Mount) (*Repo, error) {
 		}
 		r.mounts[m.Path] = m
 	}
-	if r.root, err = os.OpenRoot(dir); err != nil {
-		return nil, fmt.Errorf("open repository: %w", err)
-	}
 	for _, m := range r.mounts {
 		r.files = append(r.files, File{m.Path, int64(len(m.Text))})
 	}
-	listed, err := r.list(".")
-	if err != nil {
-		r.root.Close()
-		return nil, fmt.Errorf("list repository: %w", err)
+	var listed []File
+	if root != "" {
+		if r.root, err = os.OpenRoot(dir); err != nil {
+			return nil, fmt.Errorf("open repository: %w", err)
+		}
+		if listed, err = r.list("."); err != nil {
+			r.root.Close()
+			return nil, fmt.Errorf("list repository: %w", err)
+		}
 	}
 	// Mounts come first, so they outlast the files that they shadow.
 	r.files = append(r.files, listed...)
@@ -70,7 +75,27 @@ func Open(root string, mounts ...Mount) (*Repo, error) {
 }
 
 // Close releases the root folder.
-func (r *Repo) Close() error { return r.root.Close() }
+func (r *Repo) Close() error {
+	if r.root == nil {
+		return nil
+	}
+	return r.root.Close()
+}
+
+// WithText returns r with another text for one of its mounts. It is closed with r.
+func (r *Repo) WithText(path, text string) *Repo {
+	other := *r
+	other.mounts = maps.Clone(r.mounts)
+	other.mounts[path] = Mount{path, text, r.mounts[path].Outside}
+	return &other
+}
+
+func (r *Repo) lstat(path string) (fs.FileInfo, error) {
+	if r.root == nil {
+		return nil, fs.ErrNotExist
+	}
+	return r.root.Lstat(path)
+}
 
 // Root returns the absolute path of the root folder.
 func (r *Repo) Root() string { return r.dir }
@@ -87,7 +112,7 @@ func (r *Repo) Mount(path string) (Mount, bool) {
 
 // Exists reports whether anything lies at path on disk, listed or not.
 func (r *Repo) Exists(path string) bool {
-	_, err := r.root.Lstat(path)
+	_, err := r.lstat(path)
 	return err == nil
 }
 

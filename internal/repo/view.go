@@ -142,7 +142,7 @@ func Clean(name string) (string, error) {
 // that it tells nothing about secret files or other territories.
 func (v *View) refusal(name string) error {
 	reason := ErrIgnored
-	switch info, err := v.repo.root.Lstat(name); {
+	switch info, err := v.repo.lstat(name); {
 	case len(under(v.files, name)) > 0:
 		reason = ErrFolder
 	case isSecret(name):

@@ -8,7 +8,6 @@ import (
 
 	"deliberate/internal/doc"
 	"deliberate/internal/evidence"
-	"deliberate/internal/run"
 )
 
 // funcs serve record templates. Words from a user or a seat must pass through
@@ -74,15 +73,13 @@ func citation(v evidence.Verdict) string {
 	return code(v.Place())
 }
 
-// citations lists the first few places that facts rest on.
-func citations(facts []run.Fact) string {
-	const most = 4
+// citations lists the first few of a claim's citations.
+func citations(verdicts evidence.Verdicts) string {
+	const most = 3
 	var places []string
-	for _, f := range facts {
-		for _, v := range f.Evidence {
-			if place := citation(v); len(places) < most && !slices.Contains(places, place) {
-				places = append(places, place)
-			}
+	for _, v := range verdicts {
+		if place := citation(v); len(places) < most && !slices.Contains(places, place) {
+			places = append(places, place)
 		}
 	}
 	return strings.Join(places, ", ")

@@ -17,6 +17,8 @@ type Summary struct {
 	Reason   string        `json:"reason,omitempty"`
 	Blocks   bool          `json:"blocks,omitempty"`
 	Notes    []string      `json:"notes,omitempty"`
+	Summary  []string      `json:"summary,omitempty"`
+	Files    []string      `json:"files,omitempty"` // written besides the record
 
 	Causes  []string     `json:"causes,omitempty"`  // when stopped
 	Hosts   []string     `json:"hosts,omitempty"`   // when waiting for host seats
@@ -52,11 +54,15 @@ func Summarise(log *journal.Log) Summary {
 		Artifact: log.Abs(artifact.File), Applied: stop.Applied, Beside: log.Abs(stop.Beside),
 		Seconds: log.Elapsed.Seconds(), Spend: log.Spend, Seats: log.Sittings(),
 	}
+	for _, file := range stop.Files {
+		s.Files = append(s.Files, log.Abs(file))
+	}
 	r := stop.Result
 	if r == nil {
 		return s
 	}
 	s.Outcome, s.Reason, s.Blocks, s.Notes, s.Edits, s.Detail = r.Outcome, r.Reason, r.Blocks, r.Notes, r.Changes, r.Detail
+	s.Summary = r.Summary
 	if r.Text != "" {
 		s.Diff, s.Size = doc.Diff(artifact.Name(), artifact.Text, r.Text), &Size{len(artifact.Text), len(r.Text)}
 		if artifact.File == "" {

@@ -22,6 +22,9 @@ type Question[T any] struct {
 	// Schema is shown to the seat. It may offer less than a T can hold; the
 	// default is the schema of T.
 	Schema json.RawMessage
+	// Optional lets the run go on if the seat's model fails. The reply then
+	// gives the failure, where otherwise the run would stop.
+	Optional bool
 	// Check returns the rules that an answer breaks, each worded so that the
 	// seat can mend it. Failed citations are reported for it. It may be nil, and
 	// must not change anything.
@@ -31,7 +34,9 @@ type Question[T any] struct {
 // A Request is a question as the engine sees it.
 type Request struct {
 	Key, Seat, Kind string
-	Prompt          string
+	Brief, Prompt   string
+	Artifact        string // the text that the seat cites, if not the run's original
+	Optional        bool
 	Schema          json.RawMessage
 	Digest          string
 	// Parse returns the JSON object in a seat's text, if it has the right shape.
@@ -46,6 +51,7 @@ type Answer struct {
 	Body     json.RawMessage   `json:"body,omitempty"` // empty if nothing could be parsed
 	Evidence evidence.Verdicts `json:"evidence,omitempty"`
 	Problems []string          `json:"problems,omitempty"` // why it was refused
+	Failure  string            `json:"failure,omitempty"`  // why an optional seat gave no answer
 }
 
 // A Reply is a final answer as its protocol sees it.
@@ -55,6 +61,8 @@ type Reply[T any] struct {
 	// Refused is set when the seat ran out of repairs. The protocol may keep the
 	// sound parts of Value, but must not count it as a vote.
 	Refused bool
+	// Failure says why an optional seat could not answer. Refused is set too.
+	Failure string
 }
 
 // Ask returns the reply to q, or [ErrPending].
@@ -88,6 +96,7 @@ func AskAll[T any](r *Run, questions []Question[T]) ([]Reply[T], error) {
 var ErrChanged = errors.New("the question has changed since it was answered")
 
 func lookUp[T any](r *Run, q Question[T], reply *Reply[T]) error {
+	q.Key = r.prefix + q.Key
 	req, err := request(r, q)
 	if err != nil {
 		return err
@@ -101,7 +110,8 @@ func lookUp[T any](r *Run, q Question[T], reply *Reply[T]) error {
 		return fmt.Errorf("replay %s: %w", q.Key, ErrChanged)
 	}
 	r.state.Answered = append(r.state.Answered, req)
-	reply.Evidence, reply.Refused = answer.Evidence, len(answer.Problems) > 0
+	reply.Evidence, reply.Failure = answer.Evidence, answer.Failure
+	reply.Refused = len(answer.Problems) > 0 || answer.Failure != ""
 	if len(answer.Body) == 0 {
 		return nil
 	}
@@ -125,7 +135,7 @@ func request[T any](r *Run, q Question[T]) (Request, error) {
 	}
 	return Request{
 		Key: q.Key, Seat: q.Seat, Kind: q.Kind,
-		Prompt: prompt,
+		Brief: r.brief, Prompt: prompt, Artifact: r.artifact, Optional: q.Optional,
 		Schema: q.Schema,
 		Digest: fmt.Sprintf("%.12x", digest.Sum(nil)),
 		Parse:  parse[T],

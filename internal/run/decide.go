@@ -12,6 +12,8 @@ type Choice struct {
 	Question string   `json:"question"`
 	Details  []string `json:"details,omitempty"` // the positions, with their evidence
 	Options  []string `json:"options"`
+	// Several lets the answer be a list of options, joined by commas.
+	Several bool `json:"several,omitempty"`
 }
 
 // A Decision is the user's word on a [Choice], or on an edit.

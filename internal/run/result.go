@@ -23,11 +23,44 @@ type Result struct {
 	// an outcome, and for protocols that revise nothing.
 	Text    string   `json:"text,omitempty"`
 	Changes []Change `json:"changes,omitempty"`
-	// Next is the command that should follow, without the artifact's path.
-	Next string `json:"next,omitempty"`
+	// Proposal is what Text was made from, for a later stage to build on.
+	Proposal doc.Proposal `json:"-"`
+	// Summary is what a reader needs on screen besides the changes, as plain lines.
+	Summary []string `json:"summary,omitempty"`
+	// Outputs are written along with the record.
+	Outputs []Output `json:"outputs,omitempty"`
+	// Next lists what the user might do now.
+	Next []Step `json:"next,omitempty"`
 	// Detail is the protocol's own account, which its record template renders.
 	Detail any `json:"detail,omitempty"`
 }
+
+// An Output is a file that a run produces, besides its record.
+type Output struct {
+	// Path is absolute, or relative to the project. It comes from the protocol's
+	// input, never from a seat. If it is taken, -r2 is added, unless Replace is
+	// set: the file that was there is then kept as an earlier version.
+	Path    string `json:"path"`
+	Replace bool   `json:"replace,omitempty"`
+	Text    string `json:"text,omitempty"`
+	// In place of Text, an output may be the record of a [Stage].
+	Protocol *Protocol `json:"-"`
+	Result   *Result   `json:"-"`
+}
+
+// A Step is a command to offer the user.
+type Step struct {
+	Label   string   `json:"label"`
+	Command []string `json:"command"`
+}
+
+// Front ends fill these in, wherever they stand in a step's command.
+const (
+	ProgramArg  = "{deliberate}"
+	RunArg      = "{run}"
+	ArtifactArg = "{artifact}" // followed by the run's --repo, if it had one
+	OutputArg   = "{output}"   // the path that the first output got
+)
 
 // A Change is an edit with its grounds and its fate.
 type Change struct {

@@ -45,7 +45,7 @@ func Define[Input any](name string, files fs.FS, play func(*Run, Input) (*Result
 			if err != nil {
 				return nil, fmt.Errorf("read the input of %s: %w", name, err)
 			}
-			if r.state.Brief, err = r.render("brief", in); err != nil {
+			if r.brief, err = r.render("brief", in); err != nil {
 				return nil, err
 			}
 			return play(r, in)
@@ -64,7 +64,6 @@ type History struct {
 // State is where a protocol stands after a replay. It has finished when
 // Pending, Choices and Stall are all empty.
 type State struct {
-	Brief    string
 	Answered []Request // in the order asked
 	Pending  []Request
 	Choices  []Choice // waiting for the user
@@ -75,7 +74,15 @@ type State struct {
 
 // A Run is a protocol's handle on one replay.
 type Run struct {
+	*replay
 	prompts *template.Template
+	brief   string
+	// These two are set within a [Stage].
+	prefix, artifact string
+}
+
+// A replay is what all stages of a run share.
+type replay struct {
 	history History
 	state   State
 	stalls  int
@@ -84,7 +91,7 @@ type Run struct {
 
 // Replay runs p against h. It fails if h answers other questions than p asks.
 func Replay(p Protocol, h History) (State, error) {
-	r := &Run{prompts: p.prompts, history: h}
+	r := &Run{replay: &replay{history: h}, prompts: p.prompts}
 	result, err := p.play(r, h.Input)
 	for _, err := range []error{r.stop, err} {
 		if err != nil && !errors.Is(err, ErrPending) {
@@ -95,6 +102,17 @@ func Replay(p Protocol, h History) (State, error) {
 	return r.state, nil
 }
 
+// Stage plays p as one part of a longer protocol, with its own brief and with
+// name before its keys. Its seats must be its own, since a seat has one brief.
+// If artifact is not empty, they cite that text in place of the run's original.
+func Stage(r *Run, name string, p Protocol, input any, artifact string) (*Result, error) {
+	raw, err := json.Marshal(input)
+	if err != nil {
+		return nil, fmt.Errorf("start stage %s: %w", name, err)
+	}
+	return p.play(&Run{replay: r.replay, prompts: p.prompts, prefix: r.prefix + name + "/", artifact: artifact}, raw)
+}
+
 // Say adds a line to the account of the run's progress.
 func (r *Run) Say(format string, args ...any) {
 	if r.stop == nil {
@@ -102,7 +120,7 @@ func (r *Run) Say(format string, args ...any) {
 	}
 }
 
-// Stall stops the run as inconclusive. It returns nil once the user has resumed
+// Stall stops the run as inconclusive, with one cause to a line. It returns nil once the user has resumed
 // from there, and the protocol should then try again under new keys.
 func (r *Run) Stall(reason string) error {
 	if r.stalls++; r.stop == nil && r.stalls > r.history.Retries {

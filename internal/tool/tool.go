@@ -63,31 +63,35 @@ type arguments struct {
 	Offset     int      `json:"offset"`
 }
 
-// Specs returns the tools, always in the same order.
-func Specs() []seat.Tool {
-	specs := make([]seat.Tool, len(tools))
-	for i, t := range tools {
-		schema := fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]}`, t.properties, t.required)
-		specs[i] = seat.Tool{Name: t.name, Description: t.description, Schema: json.RawMessage(schema)}
+// Reading names the tools that only read the code.
+var Reading = []string{"read", "grep", "find", "ls"}
+
+// Specs returns the allowed tools, always in the same order.
+func Specs(allowed []string) (specs []seat.Tool) {
+	for _, t := range tools {
+		if slices.Contains(allowed, t.name) {
+			schema := fmt.Sprintf(`{"type":"object","properties":{%s},"required":[%s]}`, t.properties, t.required)
+			specs = append(specs, seat.Tool{Name: t.name, Description: t.description, Schema: json.RawMessage(schema)})
+		}
 	}
 	return specs
 }
 
 // Run answers a call from within v, and returns exactly the lines whose text
-// the result shows. A refusal, bad arguments or an unknown tool make a Failed
-// result that gives the reason.
-func Run(ctx context.Context, v *repo.View, call seat.ToolCall) (seat.ToolResult, []repo.Span) {
+// the result shows. A refusal, bad arguments or a tool that is not allowed make
+// a Failed result that gives the reason.
+func Run(ctx context.Context, v *repo.View, allowed []string, call seat.ToolCall) (seat.ToolResult, []repo.Span) {
 	var p page
-	if err := run(ctx, v, call, &p); err != nil {
+	if err := run(ctx, v, allowed, call, &p); err != nil {
 		return seat.ToolResult{ID: call.ID, Name: call.Name, Text: repo.Clip(err.Error(), 0, pageSize), Failed: true}, nil
 	}
 	return seat.ToolResult{ID: call.ID, Name: call.Name, Text: p.text.String()}, p.shown
 }
 
-func run(ctx context.Context, v *repo.View, call seat.ToolCall, p *page) error {
+func run(ctx context.Context, v *repo.View, allowed []string, call seat.ToolCall, p *page) error {
 	i := slices.IndexFunc(tools, func(t tool) bool { return t.name == call.Name })
-	if i < 0 {
-		return fmt.Errorf("there is no tool %q; the tools are read, grep, find and ls", call.Name)
+	if i < 0 || !slices.Contains(allowed, call.Name) {
+		return fmt.Errorf("there is no tool %q; your tools are: %s", call.Name, cmp.Or(strings.Join(allowed, ", "), "none"))
 	}
 	a, err := tools[i].parse(cmp.Or(strings.TrimSpace(call.Args), "{}"))
 	if err != nil {

@@ -45,7 +45,7 @@ const (
 // A Disclosure is a claim, which becomes a fact if its evidence holds.
 type Disclosure struct {
 	ID       string              `json:"id" jsonschema_description:"A short slug of your choice."`
-	Fact     string              `json:"fact" jsonschema_description:"One sentence: what is so, and what that breaks in the plan."`
+	Fact     string              `json:"fact" jsonschema_description:"At most 25 words: what is so, and what that breaks in the plan."`
 	Hard     bool                `json:"hard,omitempty" jsonschema_description:"True if a plan that ignores it cannot work or breaks a stated requirement."`
 	Evidence []evidence.Citation `json:"evidence"`
 }

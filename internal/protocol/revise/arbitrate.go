@@ -115,7 +115,7 @@ func (p *panel) disputed(ids []string) run.Change {
 }
 
 func stated(seat, words string, facts []run.Fact) string {
-	return fmt.Sprintf("%s: %s (%s)", seat, words, facts[0].Evidence[0].Place())
+	return fmt.Sprintf("%s: %s (%s)", seat, words, facts[0].Evidence[0].Brief())
 }
 
 // acceptances returns the turns that accepted a version holding all the edits,

@@ -23,7 +23,7 @@ func (p *panel) question(s *seat, ph phase, step string) run.Question[Turn] {
 
 // opening asks a delegate to investigate. It says nothing of what others found.
 func (p *panel) opening(s *seat, ph phase, try int) run.Question[Turn] {
-	q := p.question(s, ph, numbered("investigate", try))
+	q := p.question(s, ph, run.Numbered("investigate", try))
 	q.Kind, q.Schema = "investigate", run.SchemaOf[findings]()
 	q.Data = struct {
 		Delegate
@@ -34,7 +34,7 @@ func (p *panel) opening(s *seat, ph phase, try int) run.Question[Turn] {
 
 // conclusion asks a central seat what its facts mean for the plan.
 func (p *panel) conclusion(s *seat, try int) run.Question[Turn] {
-	q := p.question(s, alone, numbered("r1", try))
+	q := p.question(s, alone, run.Numbered("r1", try))
 	q.Prompt, q.Schema = "conclude", run.SchemaOf[conclusion]()
 	check := q.Check
 	q.Check = func(t Turn, checked evidence.Verdicts) []string {

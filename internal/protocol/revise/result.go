@@ -65,7 +65,7 @@ type Accepted struct {
 // result returns what the deliberation has come to. Until it is finished, its
 // edits are only proposed.
 func (p *panel) result(finished bool) *run.Result {
-	r := &run.Result{Changes: p.changes, Next: "validate"}
+	r := &run.Result{Changes: p.changes, Next: []run.Step{{Label: "Next", Command: []string{run.ProgramArg, "validate", run.ArtifactArg}}}}
 	r.Outcome, r.Reason = p.outcome()
 	a := &Account{Title: p.Title, Milestone: p.Milestone, Why: p.Why, Rounds: p.round, Version: p.version, Disputes: p.disputes}
 	r.Detail = a
@@ -102,7 +102,7 @@ func (p *panel) finish(r *run.Result, a *Account) {
 		}
 	}
 	p.proposal = p.run.Veto(p.proposal, p.changes)
-	r.Text, a.Tradeoffs = p.proposal.Text(), p.inForce()
+	r.Proposal, r.Text, a.Tradeoffs = p.proposal, p.proposal.Text(), p.inForce()
 	for i, c := range run.ByReason(r.With(run.Standing)) {
 		applied := Applied{Change: c, AcceptedBy: accepted[c.ID]}
 		applied.Was, applied.Now = c.Changed()

@@ -168,17 +168,10 @@ func (p *panel) speak(s *seat, ph phase, step string) error {
 func (p *panel) close(try int) error {
 	for _, s := range p.seats {
 		if s.saw != p.version || s.asked || try > 1 && s.stance == "" {
-			if err := p.speak(s, closing, numbered("closing", try)); err != nil {
+			if err := p.speak(s, closing, run.Numbered("closing", try)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-func numbered(step string, try int) string {
-	if try == 1 {
-		return step
-	}
-	return fmt.Sprintf("%s-%d", step, try)
 }

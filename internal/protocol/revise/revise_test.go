@@ -21,7 +21,7 @@ func TestTheWorkedExampleConvergesOnV3InTwoRounds(t *testing.T) {
 	s.accept(everyone...)
 	s.ended(Converged, "E1 E2 E3")
 	want := strings.NewReplacer("dispatch", "schedule", "migrate existing", "lazily backfill").Replace(plan) + "Step 5: show retries in the dashboard.\n"
-	if s.Result.Text != want || s.Result.Next != "validate" {
+	if s.Result.Text != want || s.Result.Next[0].Command[1] != "validate" {
 		t.Errorf("got %q, then %q", s.Result.Text, s.Result.Next)
 	}
 	s.holds(s.Record(), headings...)

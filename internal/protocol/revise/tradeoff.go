@@ -13,6 +13,16 @@ type Decided struct {
 	AcceptedBy string `json:"accepted_by"`
 }
 
+// Grounds returns the first of the choice's facts from each territory.
+func (d Decided) Grounds() (facts []run.Fact) {
+	for _, f := range d.Facts {
+		if !slices.ContainsFunc(facts, func(g run.Fact) bool { return g.Seat == f.Seat }) {
+			facts = append(facts, f)
+		}
+	}
+	return facts
+}
+
 // tradeoffs returns, for each topic, every delegate's last position on it.
 func (p *panel) tradeoffs() (topics [][]position) {
 	for _, e := range p.transcript {

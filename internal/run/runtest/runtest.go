@@ -81,7 +81,11 @@ func (s *Script) Request(seat string) run.Request {
 func (s *Script) Try(seat string, answer any) (problems []string) {
 	s.t.Helper()
 	req := s.Request(seat)
-	checker := evidence.Checker{View: s.repo.View(s.world.Territories[seat]), Artifact: s.world.Artifact.Path}
+	code := s.repo
+	if req.Artifact != "" {
+		code = code.WithText(s.world.Artifact.Path, req.Artifact)
+	}
+	checker := evidence.Checker{View: code.View(s.world.Territories[seat]), Artifact: s.world.Artifact.Path}
 	a, final, err := req.Judge(s.text(answer), s.refused[req.Key], func(c []evidence.Citation) (evidence.Verdicts, error) {
 		return checker.Check(s.t.Context(), c)
 	})
@@ -120,6 +124,17 @@ func (s *Script) Fail(seat string, answer any) {
 	for range run.MaxRepairs + 1 - len(s.refused[s.Request(seat).Key]) {
 		s.Refused(seat, answer, "")
 	}
+}
+
+// Lose makes the model of an optional seat fail.
+func (s *Script) Lose(seat string) {
+	s.t.Helper()
+	req := s.Request(seat)
+	if !req.Optional {
+		s.t.Fatalf("%s is not optional, so its failure would stop the run", req.Key)
+	}
+	s.log.History.Answers[req.Key] = run.Answer{Digest: req.Digest, Failure: "seat " + seat + " (" + Model + "): the provider failed"}
+	s.replay()
 }
 
 // Decide gives the user's word on a choice or an edit.
