@@ -20,7 +20,6 @@ import (
 	"deliberate/internal/engine"
 	"deliberate/internal/hint"
 	"deliberate/internal/journal"
-	"deliberate/internal/protocol/revise"
 	"deliberate/internal/roster"
 	"deliberate/internal/run"
 )
@@ -41,10 +40,11 @@ type app struct {
 	json           bool
 	exit           int // of a command that returns no error
 
-	project string
-	config  config.Config
-	roster  *roster.Roster
-	engine  *engine.Engine
+	protocols []run.Protocol // each command adds its own
+	project   string
+	config    config.Config
+	roster    *roster.Roster
+	engine    *engine.Engine
 }
 
 // Main runs the command line, and returns the exit code.
@@ -89,8 +89,9 @@ func (a *app) command() *cobra.Command {
 			root.AddCommand(c)
 		}
 	}
-	group("Deliberate:", a.revise())
-	group("Runs:", a.runs(), a.show(), a.resume(), a.decide(), a.undo())
+	group("Start here:", a.revise(), a.check(), a.validate(), a.debate())
+	group("More deliberations:", a.harden(), a.settle(), a.plan(), a.advise(), a.consensus(), a.peers(), a.panel())
+	group("Runs:", a.runs(), a.show(), a.resume(), a.decide(), a.undo(), a.verify())
 	group("Fill a seat from outside:", a.next(), a.submit())
 	return root
 }
@@ -105,7 +106,7 @@ func (a *app) setUp() (err error) {
 	progress := &progress{printer: a.stderr}
 	a.roster = roster.New(a.config, progress.setUp)
 	a.engine = &engine.Engine{
-		Protocols: []run.Protocol{revise.Protocol},
+		Protocols: a.protocols,
 		Connect:   progress.connect(a.roster),
 		Watch:     progress.entry,
 		Say:       func(line string) { a.stderr.Line("%s", line) },

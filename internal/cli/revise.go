@@ -8,6 +8,7 @@ import (
 
 	"deliberate/internal/convene"
 	"deliberate/internal/ground"
+	"deliberate/internal/protocol/revise"
 )
 
 func (a *app) revise() *cobra.Command {
@@ -16,6 +17,7 @@ func (a *app) revise() *cobra.Command {
 		o           convene.Revision
 		territories []string
 	)
+	a.protocols = append(a.protocols, revise.Protocol)
 	cmd := &cobra.Command{
 		Use:   "revise PLAN",
 		Short: "Mend a plan against the code and its spec",
