@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -45,6 +46,7 @@ rests on checked evidence. A PLAN of - is read from stdin, and the result goes t
 	flags.SortFlags = false
 	flags.StringVar(&o.Spec, "spec", "", "the `FILE` that the plan implements (default: spec.md beside it)")
 	flags.StringVar(&o.Intent, "intent", "", "the original request, as `TEXT`, where there is no spec")
+	flags.Var(asFlag{&o.AsSpec}, "as", "what the file is: plan or spec")
 	flags.IntVar(&o.Delegates, "delegates", 0, "seat `N` delegates; 1 revises centrally (default: by what the plan depends on)")
 	flags.StringArrayVar(&territories, "territory", nil, "seat a delegate, as `NAME=GLOB[,GLOB]`; repeat in speaking order")
 	f.register(flags, &o.Options)
@@ -77,4 +79,17 @@ func splitGlobs(list string) (globs []string) {
 		globs = append(globs, glob)
 	}
 	return globs
+}
+
+// asFlag is --as, which says whether the artifact is a plan or a spec.
+type asFlag struct{ spec *bool }
+
+func (f asFlag) Type() string   { return "KIND" }
+func (f asFlag) String() string { return revise.Input{IsSpec: *f.spec}.Noun() }
+
+func (f asFlag) Set(kind string) error {
+	if *f.spec = kind == "spec"; kind != f.String() {
+		return errors.New("it must be plan or spec")
+	}
+	return nil
 }

@@ -31,6 +31,7 @@ var specNames = []string{"spec.md", "SPEC.md", "requirements.md"}
 type Revision struct {
 	Options
 	Plan        string
+	AsSpec      bool   // Plan names a spec
 	Spec        string // a file
 	Intent      string // the original request, in place of a spec
 	Delegates   int    // zero lets the partition decide
@@ -39,7 +40,8 @@ type Revision struct {
 
 // Revise prepares the revision of a plan.
 func Revise(ctx context.Context, o Revision) (*Convened, error) {
-	plan, err := o.read("plan", o.Plan)
+	noun := revise.Input{IsSpec: o.AsSpec}.Noun()
+	plan, err := o.read(noun, o.Plan)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,7 @@ func Revise(ctx context.Context, o Revision) (*Convened, error) {
 		return nil, err
 	}
 	start := journal.Start{Protocol: revise.Protocol.Name, Repo: journal.Rel(o.Project, root), NoApply: o.NoApply}
-	start.Artifact = journal.Artifact{Mount: plan.mount(root, "plan.md"), Encoding: plan.encoding}
+	start.Artifact = journal.Artifact{Mount: plan.mount(root, noun+".md"), Encoding: plan.encoding}
 	if plan.file != "" {
 		start.Artifact.File = journal.Rel(o.Project, plan.file)
 	}
@@ -62,7 +64,7 @@ func Revise(ctx context.Context, o Revision) (*Convened, error) {
 
 	stem := strings.TrimSuffix(path.Base(start.Artifact.Path), path.Ext(start.Artifact.Path))
 	in := revise.Input{
-		Title: cmp.Or(doc.Title(plan.text), stem), Name: start.Artifact.Path, Plan: plan.text, Encoding: plan.encoding,
+		IsSpec: o.AsSpec, Title: cmp.Or(doc.Title(plan.text), stem), Name: start.Artifact.Path, Plan: plan.text, Encoding: plan.encoding,
 		Milestone: milestone(plan.file), Vetoes: vetoes(o.Project, start.Artifact.File),
 	}
 	if in.Context, err = o.context(); err != nil {
@@ -74,17 +76,20 @@ func Revise(ctx context.Context, o Revision) (*Convened, error) {
 
 	c := &Convened{Topic: cmp.Or(in.Milestone, in.Title)}
 	if plan.encoding == doc.Windows1252 {
-		c.Lines = append(c.Lines, "The plan is not UTF-8, and is read as Windows-1252.")
+		c.Lines = append(c.Lines, "The "+noun+" is not UTF-8, and is read as Windows-1252.")
 	}
-	c.Lines = append(c.Lines, "Spec: "+cmp.Or(spec.Path, "none; pass --spec or --intent to hold the plan to what was asked for."), in.Why)
+	if !o.AsSpec {
+		c.Lines = append(c.Lines, "Spec: "+cmp.Or(spec.Path, "none; pass --spec or --intent to hold the plan to what was asked for."))
+	}
+	c.Lines = append(c.Lines, in.Why)
 	for _, d := range in.Delegates {
 		c.Lines = append(c.Lines, fmt.Sprintf("  %s: %s", d.Name, d.Territory))
 	}
-	start.Record = "plans/deliberations/plan-deliberation.md"
+	start.Record = "plans/deliberations/" + noun + "-deliberation.md"
 	if in.Milestone != "" {
-		start.Record = journal.Rel(o.Project, filepath.Join(filepath.Dir(plan.file), "deliberations", "plan-deliberation.md"))
+		start.Record = journal.Rel(o.Project, filepath.Join(filepath.Dir(plan.file), "deliberations", noun+"-deliberation.md"))
 	} else {
-		c.Lines = append(c.Lines, "The plan is in no milestone, so its record goes to plans/deliberations/.")
+		c.Lines = append(c.Lines, "The "+noun+" is in no milestone, so its record goes to plans/deliberations/.")
 	}
 	start.Input, err = json.Marshal(in)
 	c.Start = start
@@ -101,7 +106,7 @@ func (o Revision) spec(plan input, root string, artifact repo.Mount) (repo.Mount
 		candidate = filepath.Join(filepath.Dir(plan.file), candidate)
 		// A link there could lead to any file, and the user did not name it.
 		info, err := os.Lstat(candidate)
-		if name == "" && plan.file != "" && !strings.EqualFold(candidate, plan.file) && err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		if name == "" && !o.AsSpec && plan.file != "" && !strings.EqualFold(candidate, plan.file) && err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			name = candidate
 		}
 	}
@@ -128,10 +133,15 @@ func (o Revision) seat(ctx context.Context, root string, spec repo.Mount, start 
 		return err
 	}
 	var panel ground.Panel
-	if len(o.Territories) == 0 {
+	switch {
+	case len(o.Territories) > 0:
+		if panel, err = survey.Seat(o.Territories); err != nil {
+			return hint.With(err, "a territory is NAME=GLOB[,GLOB], with globs relative to %s", root)
+		}
+	case o.AsSpec:
+		panel = survey.Bundles(o.Delegates)
+	default:
 		panel = survey.Partition(o.Delegates)
-	} else if panel, err = survey.Seat(o.Territories); err != nil {
-		return hint.With(err, "a territory is NAME=GLOB[,GLOB], with globs relative to %s", root)
 	}
 	in.Why = panel.Why
 	for _, d := range panel.Delegates {

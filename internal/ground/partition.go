@@ -99,16 +99,23 @@ func (m *Map) Partition(n int) Panel {
 	case n > 0:
 		why = fmt.Sprintf("%d delegates were asked for", n)
 	}
-	panel := Panel{Why: sentence(why, notes)}
+	return m.panel(shares, sentence(why, notes))
+}
+
+func (m *Map) panel(shares []share, why string) Panel {
+	panel := Panel{Why: why}
 	for _, s := range shares {
-		d := Delegate{Name: s.name, Summary: m.summary(s.files), Question: m.question(s.files)}
-		for _, file := range slices.Sorted(slices.Values(s.files)) {
-			d.Territory.Own = append(d.Territory.Own, repo.Literal(file))
-		}
-		panel.Delegates = append(panel.Delegates, d)
+		panel.Delegates = append(panel.Delegates, Delegate{s.name, owning(s.files), m.summary(s.files), m.question(s.files)})
 	}
 	panel.fence()
 	return panel
+}
+
+func owning(files []string) (t repo.Territory) {
+	for _, file := range slices.Sorted(slices.Values(files)) {
+		t.Own = append(t.Own, repo.Literal(file))
+	}
+	return t
 }
 
 func (m *Map) central(files []string, why string) Panel {

@@ -45,8 +45,8 @@ const (
 // A Disclosure is a claim, which becomes a fact if its evidence holds.
 type Disclosure struct {
 	ID       string              `json:"id" jsonschema_description:"A short slug of your choice."`
-	Fact     string              `json:"fact" jsonschema_description:"At most 25 words: what is so, and what that breaks in the plan."`
-	Hard     bool                `json:"hard,omitempty" jsonschema_description:"True if a plan that ignores it cannot work or breaks a stated requirement."`
+	Fact     string              `json:"fact" jsonschema_description:"At most 25 words: what is so, and what that breaks."`
+	Hard     bool                `json:"hard,omitempty" jsonschema_description:"True if ignoring it cannot work, or breaks a stated requirement."`
 	Evidence []evidence.Citation `json:"evidence"`
 }
 
@@ -56,7 +56,7 @@ type Amendment struct {
 	Edit   string   `json:"edit" jsonschema_description:"The change in a few words."`
 	Facts  []string `json:"facts" jsonschema_description:"Ids of the facts that it rests on, the main one first."`
 	Reason string   `json:"reason,omitempty" jsonschema_description:"Only if the first fact does not already say why."`
-	Before string   `json:"before" jsonschema_description:"Text that stands exactly once in the current plan."`
+	Before string   `json:"before" jsonschema_description:"Text that stands exactly once in the current text."`
 	After  string   `json:"after" jsonschema_description:"What replaces it."`
 }
 

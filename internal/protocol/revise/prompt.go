@@ -27,15 +27,16 @@ func (p *panel) opening(s *seat, ph phase, try int) run.Question[Turn] {
 	q.Kind, q.Schema = "investigate", run.SchemaOf[findings]()
 	q.Data = struct {
 		Delegate
+		Noun         string
 		Alone, Again bool
-	}{s.Delegate, ph == alone, try > 1}
+	}{s.Delegate, p.Noun(), ph == alone, try > 1}
 	return q
 }
 
 // conclusion asks a central seat what its facts mean for the plan.
 func (p *panel) conclusion(s *seat, try int) run.Question[Turn] {
 	q := p.question(s, alone, run.Numbered("r1", try))
-	q.Prompt, q.Schema = "conclude", run.SchemaOf[conclusion]()
+	q.Prompt, q.Data, q.Schema = "conclude", p.Noun(), run.SchemaOf[conclusion]()
 	check := q.Check
 	q.Check = func(t Turn, checked evidence.Verdicts) []string {
 		if !t.concludes() {
@@ -48,6 +49,7 @@ func (p *panel) conclusion(s *seat, try int) run.Question[Turn] {
 
 // A floor is what a delegate is told when its turn comes.
 type floor struct {
+	Noun          string
 	Round, Rounds int
 	Closing       bool
 	Entries       []entry // the others', since its last turn
@@ -72,7 +74,7 @@ type listedDraft struct {
 func (p *panel) turn(s *seat, ph phase, step string) run.Question[Turn] {
 	text := p.proposal.Text()
 	f := floor{
-		Round: p.round, Rounds: maxRounds, Closing: ph == closing, Version: p.version,
+		Noun: p.Noun(), Round: p.round, Rounds: maxRounds, Closing: ph == closing, Version: p.version,
 		Growth: 100*len(text)/max(1, len(p.Plan)) - 100, Asked: s.asked, Objections: s.objections,
 	}
 	for _, e := range p.transcript[s.heard:] {
@@ -89,7 +91,7 @@ func (p *panel) turn(s *seat, ph phase, step string) run.Question[Turn] {
 	// Its own edits count as new here, since it has not seen them in place.
 	if slices.ContainsFunc(p.transcript[s.heard:], func(e entry) bool { return len(e.Edits)+len(e.Withdrawn) > 0 }) {
 		if f.Text = text; len(text) > wholeProposal {
-			f.Text, f.Diff = "", doc.Diff("plan", p.Plan, text)
+			f.Text, f.Diff = "", doc.Diff(p.Noun(), p.Plan, text)
 		}
 	}
 	if ph == debating {

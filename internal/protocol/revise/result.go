@@ -21,6 +21,7 @@ const (
 // Account is the detail of a revision's result. All of it is counted from the
 // answers, and none is a seat's summary.
 type Account struct {
+	Noun      string     `json:"as"` // plan or spec
 	Title     string     `json:"title"`
 	Milestone string     `json:"milestone,omitempty"`
 	Why       string     `json:"why"`
@@ -66,8 +67,11 @@ type Accepted struct {
 // edits are only proposed.
 func (p *panel) result(finished bool) *run.Result {
 	r := &run.Result{Changes: p.changes, Next: []run.Step{{Label: "Next", Command: []string{run.ProgramArg, "validate", run.ArtifactArg}}}}
+	if p.IsSpec {
+		r.Next[0].Command = append(r.Next[0].Command, "--as", "spec")
+	}
 	r.Outcome, r.Reason = p.outcome()
-	a := &Account{Title: p.Title, Milestone: p.Milestone, Why: p.Why, Rounds: p.round, Version: p.version, Disputes: p.disputes}
+	a := &Account{Noun: p.Noun(), Title: p.Title, Milestone: p.Milestone, Why: p.Why, Rounds: p.round, Version: p.version, Disputes: p.disputes}
 	r.Detail = a
 	if finished {
 		p.finish(r, a)

@@ -24,6 +24,9 @@ const maxRounds = 4
 
 // Input is what a revision starts from.
 type Input struct {
+	// IsSpec is set when the artifact is a spec. Plan then holds that, and a
+	// delegate's Spec the request behind it.
+	IsSpec    bool         `json:"is_spec,omitempty"`
 	Title     string       `json:"title"`
 	Name      string       `json:"name"` // the plan's path, as seats cite it
 	Plan      string       `json:"plan"`
@@ -33,6 +36,14 @@ type Input struct {
 	Vetoes    []Veto       `json:"vetoes,omitempty"`
 	Delegates []Delegate   `json:"delegates"` // in speaking order
 	Why       string       `json:"why"`       // the reason for this panel
+}
+
+// Noun returns what the artifact is called.
+func (in Input) Noun() string {
+	if in.IsSpec {
+		return "spec"
+	}
+	return "plan"
 }
 
 // A Delegate speaks for one territory.
