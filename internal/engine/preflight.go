@@ -18,6 +18,26 @@ const (
 	probeTimeout = 20 * time.Second
 )
 
+var ping = seat.Call{Messages: []seat.Message{{Role: seat.User, Text: "ping"}}, MaxTokens: probeTokens}
+
+// Ping makes the smallest of calls, once and outside any run. A reply that is
+// cut at its few tokens has shown that the model answers.
+func (m Model) Ping(ctx context.Context) error {
+	if m.Window > 0 { // asking for the window has found the model
+		return nil
+	}
+	limited, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	_, err := m.Generate(limited, ping)
+	switch {
+	case err == nil || faultKind(err) == seat.Cut:
+		return nil
+	case ctx.Err() == nil && limited.Err() != nil:
+		return &seat.Fault{Kind: timedOut, Detail: fmt.Sprintf("the limit is %s", probeTimeout)}
+	}
+	return err
+}
+
 // vet finds what is wrong with settings without spending anything.
 func (e *Engine) vet(ctx context.Context, seats []journal.Seat, settings journal.Settings) error {
 	for _, name := range slices.Sorted(maps.Keys(settings.Seats)) {
@@ -63,7 +83,6 @@ func (s *Session) preflight(ctx context.Context) ([]*failure, error) {
 		if err != nil || m.Window > 0 { // asking for the window has found the model
 			return err
 		}
-		ping := seat.Call{Messages: []seat.Message{{Role: seat.User, Text: "ping"}}, MaxTokens: probeTokens}
 		_, err = s.try(ctx, run.Request{Seat: name}, m, ping, probeTimeout, nil)
 		switch faultKind(err) {
 		case seat.Cut, seat.Transient, seat.RateLimited, seat.Refused, seat.Rejected, timedOut:

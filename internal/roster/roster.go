@@ -52,10 +52,17 @@ func New(c config.Config, progress local.Progress) *Roster {
 
 // Check reports a name that cannot be a model's. It contacts nothing.
 func (r *Roster) Check(name string) error {
-	provider, id, _ := strings.Cut(name, "/")
-	_, compatible := r.config.Providers[provider]
-	known := compatible || hosted[provider] != nil || provider == "ollama"
-	if name == Local || name == journal.Host || known && id != "" {
+	model, level := seat.CutThinking(name)
+	provider, id, _ := strings.Cut(model, "/")
+	_, compatible := r.endpoint(provider)
+	own := hosted[provider] != nil || provider == "ollama"
+	if _, word, marked := strings.Cut(name, "@"); marked && level == "" && own && !compatible {
+		return fmt.Errorf("model %s: %w", name, seat.Thinking(word).Check())
+	}
+	if model == journal.Host && level != "" {
+		return hint.With(fmt.Errorf("model %s: a host seat takes no thinking level", name), "set it in your coding agent")
+	}
+	if model == Local || model == journal.Host || (own || compatible) && id != "" {
 		return nil
 	}
 	return hint.With(fmt.Errorf("unknown model %q", name), "%s", r.Advice())
@@ -63,6 +70,7 @@ func (r *Roster) Check(name string) error {
 
 // Price returns what the model costs, or nil if that is not known.
 func (r *Roster) Price(name string) *price.Price {
+	name, _ = seat.CutThinking(name)
 	if p, ok := r.prices.Of(name); ok {
 		return &p
 	}
@@ -82,21 +90,38 @@ func (r *Roster) Connect(ctx context.Context, name string) (engine.Model, error)
 	if err := r.Check(name); err != nil {
 		return engine.Model{}, err
 	}
-	m := engine.Model{Name: name, Price: r.Price(name)}
+	model, level := seat.CutThinking(name)
+	m := engine.Model{Name: model, Price: r.Price(name)}
 	if err := r.connect(ctx, &m); err != nil {
 		return m, hint.With(fmt.Errorf("model %s: %w", name, err), "%s", r.Advice())
+	}
+	if level != "" {
+		m.Model, m.Name = thinker{m.Model, level}, m.Name+"@"+string(level)
 	}
 	r.models[name] = m
 	return m, nil
 }
 
+// A thinker is a model that makes every call at one level.
+type thinker struct {
+	seat.Model
+	level seat.Thinking
+}
+
+func (t thinker) Generate(ctx context.Context, call seat.Call) (seat.Reply, error) {
+	call.Thinking = t.level
+	return t.Model.Generate(ctx, call)
+}
+
 func (r *Roster) connect(ctx context.Context, m *engine.Model) (err error) {
 	provider, id, _ := strings.Cut(m.Name, "/")
-	endpoint, compatible := r.config.Providers[provider]
+	endpoint, compatible := r.endpoint(provider)
 	switch {
 	case m.Name == Local:
-		if r.local, err = local.Start(ctx, r.progress); err != nil {
-			return err
+		if r.local == nil { // one server, whatever the levels
+			if r.local, err = local.Start(ctx, r.progress); err != nil {
+				return missing{err}
+			}
 		}
 		m.Model, m.Name, m.Note = r.local, Local+"/"+r.local.Name, r.local.Note
 		m.Window, err = r.local.Window(ctx)
@@ -105,11 +130,17 @@ func (r *Roster) connect(ctx context.Context, m *engine.Model) (err error) {
 		if key == "" && endpoint.KeyVariable != "" {
 			return fmt.Errorf("%s is not set", endpoint.KeyVariable)
 		}
-		m.Model = openai.Compatible(id, endpoint.BaseURL, key)
+		adapt := openai.Compatible
+		if provider == openCodeGo {
+			adapt = openai.OpenCode
+		}
+		m.Model = adapt(id, endpoint.BaseURL, key)
 	case provider == "ollama":
 		model := ollama.New(ollama.Host(), id)
 		m.Model = model
-		m.Window, err = model.Window(ctx)
+		if m.Window, err = model.Window(ctx); err != nil && !ollama.Running(ctx, ollama.Host()) {
+			return missing{err}
+		}
 	default:
 		m.Model, err = hosted[provider](id)
 	}

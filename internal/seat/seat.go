@@ -32,6 +32,8 @@ type Call struct {
 	Schema json.RawMessage
 	// MaxTokens caps the output, reasoning included.
 	MaxTokens int
+	// Thinking is the same in all calls of a conversation.
+	Thinking Thinking
 }
 
 // A Message is one side's step in a conversation. It is journalled as it is.

@@ -7,10 +7,11 @@ import (
 	"deliberate/internal/seat"
 )
 
-// request leaves thinking and sampling to the model's defaults, since no one
+// request leaves sampling to the model's defaults, since no one
 // setting is accepted by every generation.
 func request(id string, call seat.Call) sdk.MessageNewParams {
 	params := sdk.MessageNewParams{Model: id, MaxTokens: int64(call.MaxTokens)}
+	think(&params, call)
 	if call.System != "" {
 		params.System = []sdk.TextBlockParam{{Text: call.System, CacheControl: sdk.NewCacheControlEphemeralParam()}}
 	}

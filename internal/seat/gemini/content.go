@@ -10,9 +10,10 @@ import (
 )
 
 // config asks for no caching, which Gemini does by itself.
-func config(call seat.Call) *genai.GenerateContentConfig {
+func config(id string, call seat.Call) *genai.GenerateContentConfig {
 	c := &genai.GenerateContentConfig{
 		MaxOutputTokens: int32(call.MaxTokens),
+		ThinkingConfig:  thinking(id, call),
 		HTTPOptions:     &genai.HTTPOptions{ExtrasRequestProvider: restoreEmptyText}, // ignored if set on the client
 	}
 	if call.System != "" {

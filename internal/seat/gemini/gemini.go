@@ -85,7 +85,7 @@ func (m *model) stream(ctx context.Context, call seat.Call) (reply seat.Reply, e
 		parts               []*genai.Part
 		reason, explanation string
 	)
-	for chunk, err := range m.models.GenerateContentStream(ctx, m.id, history, config(call)) {
+	for chunk, err := range m.models.GenerateContentStream(ctx, m.id, history, config(m.id, call)) {
 		if err != nil {
 			return reply, streamFault(err)
 		}

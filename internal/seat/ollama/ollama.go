@@ -70,6 +70,7 @@ type chatRequest struct {
 	Model    string          `json:"model"`
 	Messages []message       `json:"messages"`
 	Format   json.RawMessage `json:"format,omitempty"`
+	Think    any             `json:"think,omitempty"`
 	Options  options         `json:"options"`
 	// The server takes both as true when they are left out, and then discards
 	// the start of the conversation to make room without saying so.
@@ -108,6 +109,7 @@ func (m *Model) Generate(ctx context.Context, call seat.Call) (seat.Reply, error
 	}
 	req := chatRequest{
 		Model:  m.id,
+		Think:  think(call.Thinking),
 		Format: boundsFor(t.parameters).tighten(call.Schema),
 		// Only the server can count the prompt; it stops at the window's edge.
 		Options: options{NumCtx: t.window, NumPredict: min(cmp.Or(call.MaxTokens, t.window), t.window)},
@@ -129,6 +131,18 @@ func (m *Model) Generate(ctx context.Context, call seat.Call) (seat.Reply, error
 		err = stops.Check(last.Reason, "")
 	}
 	return seat.Conclude(ctx, reply, err, "")
+}
+
+// think returns a level as the server takes it: false, or one of three words,
+// which for most models all mean true.
+func think(level seat.Thinking) any {
+	switch level {
+	case "":
+		return nil
+	case seat.Off:
+		return false
+	}
+	return level.Within(seat.Low, seat.High)
 }
 
 var stops = seat.Stops{"stop": "", "length": seat.Cut}

@@ -73,6 +73,7 @@ func (m *chatModel) stream(ctx context.Context, call seat.Call) (reply seat.Repl
 // which is why it says max_tokens and marks no cache breakpoint.
 func (m *chatModel) request(call seat.Call) sdk.ChatCompletionNewParams {
 	params := sdk.ChatCompletionNewParams{Model: m.id, MaxTokens: sdk.Int(int64(call.MaxTokens))}
+	params.ReasoningEffort = effort(call.Thinking)
 	params.StreamOptions.IncludeUsage = sdk.Bool(true)
 	for _, tool := range call.Tools {
 		function := sdk.FunctionDefinitionParam{Name: tool.Name, Description: sdk.String(tool.Description)}

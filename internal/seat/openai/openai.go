@@ -3,6 +3,7 @@
 package openai
 
 import (
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"strings"
@@ -32,10 +33,19 @@ func New(id string) (seat.Model, error) {
 // Compatible returns a model behind a Chat Completions endpoint, such as
 // http://localhost:8080/v1. With an empty key it sends none. Nothing from the
 // OPENAI_ variables reaches the endpoint.
-func Compatible(id, baseURL, key string) seat.Model {
+func Compatible(id, baseURL, key string) seat.Model { return compatible(id, baseURL, key) }
+
+// OpenCode is [Compatible] for OpenCode's gateway, which wants every request to
+// name the session that it belongs to.
+func OpenCode(id, baseURL, key string) seat.Model {
+	return compatible(id, baseURL, key, option.WithHeader("x-opencode-session", rand.Text()))
+}
+
+func compatible(id, baseURL, key string, more ...option.RequestOption) seat.Model {
 	key = strings.TrimSpace(key)
 	// Unlike the SDK's client, a bare service does not read the environment.
-	return &chatModel{id: id, base: baseURL, key: key, service: sdk.NewChatCompletionService(options(baseURL, key)...)}
+	service := sdk.NewChatCompletionService(append(options(baseURL, key), more...)...)
+	return &chatModel{id: id, base: baseURL, key: key, service: service}
 }
 
 func options(baseURL, key string) []option.RequestOption {
@@ -45,6 +55,15 @@ func options(baseURL, key string) []option.RequestOption {
 		option.WithHTTPClient(seat.HTTPClient()),
 		option.WithMaxRetries(0),
 	}
+}
+
+// effort returns a level as both APIs spell it. Which levels a model has is for
+// its provider to say.
+func effort(level seat.Thinking) sdk.ReasoningEffort {
+	if level == seat.Off {
+		return sdk.ReasoningEffortNone
+	}
+	return sdk.ReasoningEffort(level)
 }
 
 // streamFault classifies err if it stands for an error event.

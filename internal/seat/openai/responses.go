@@ -69,6 +69,7 @@ func (m *responsesModel) request(call seat.Call) (responses.ResponseNewParams, e
 		PromptCacheKey:  sdk.String(fmt.Sprintf("%.16x", sha256.Sum256([]byte(call.System)))),
 	}
 	if !neverReasons.MatchString(m.id) {
+		params.Reasoning.Effort = effort(call.Thinking)
 		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
 	}
 	for _, tool := range call.Tools {

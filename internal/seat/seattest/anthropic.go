@@ -30,7 +30,11 @@ func parseAnthropic(r *http.Request, t *transcript) error {
 		MaxTokens int    `json:"max_tokens"`
 		Stream    bool   `json:"stream"`
 		System    blocks `json:"system"`
-		Messages  []struct {
+		Thinking  struct {
+			Budget *int `json:"budget_tokens"`
+		} `json:"thinking"`
+		Output   struct{ Effort string } `json:"output_config"`
+		Messages []struct {
 			Role    seat.Role
 			Content blocks
 		} `json:"messages"`
@@ -48,6 +52,8 @@ func parseAnthropic(r *http.Request, t *transcript) error {
 		return errNotStreamed
 	case body.MaxTokens < 1:
 		return errors.New("max_tokens is required")
+	case body.Thinking.Budget != nil && (*body.Thinking.Budget < 1024 || *body.Thinking.Budget >= body.MaxTokens):
+		return errors.New("budget_tokens must be at least 1024, and less than max_tokens")
 	case bytes.Count(t.Body, []byte(`"cache_control":`)) > maxBreakpoints:
 		return errors.New("too many blocks have cache_control")
 	}

@@ -32,6 +32,7 @@ func parseChat(_ *http.Request, t *transcript) error {
 		Model     string `json:"model"`
 		MaxTokens int    `json:"max_tokens"`
 		Stream    bool   `json:"stream"`
+		Effort    string `json:"reasoning_effort"`
 		Options   struct {
 			Usage bool `json:"include_usage"`
 		} `json:"stream_options"`

@@ -52,7 +52,8 @@ func parseGemini(r *http.Request, t *transcript) error {
 			} `json:"tools"`
 		}
 		config struct {
-			MaxTokens int `json:"maxOutputTokens"`
+			MaxTokens int    `json:"maxOutputTokens"`
+			Thinking  object `json:"thinkingConfig"`
 		}
 	)
 	model, streamed := strings.CutSuffix(r.PathValue("call"), ":streamGenerateContent")

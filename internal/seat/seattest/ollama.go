@@ -35,6 +35,7 @@ func parseOllama(_ *http.Request, t *transcript) error {
 		Stream   bool            `json:"stream"`
 		Truncate bool            `json:"truncate"`
 		Shift    bool            `json:"shift"`
+		Think    any             `json:"think"`
 		Options  struct {
 			Context   int `json:"num_ctx"`
 			MaxTokens int `json:"num_predict"`

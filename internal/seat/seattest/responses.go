@@ -32,13 +32,14 @@ var responses = dialect{
 
 func parseResponses(_ *http.Request, t *transcript) error {
 	var body struct {
-		Model     string     `json:"model"`
-		MaxTokens int        `json:"max_output_tokens"`
-		Stream    bool       `json:"stream"`
-		Store     *bool      `json:"store"`
-		CacheKey  string     `json:"prompt_cache_key"`
-		Include   []string   `json:"include"`
-		Tools     []function `json:"tools"`
+		Model     string                  `json:"model"`
+		MaxTokens int                     `json:"max_output_tokens"`
+		Stream    bool                    `json:"stream"`
+		Store     *bool                   `json:"store"`
+		CacheKey  string                  `json:"prompt_cache_key"`
+		Reasoning struct{ Effort string } `json:"reasoning"`
+		Include   []string                `json:"include"`
+		Tools     []function              `json:"tools"`
 		Input     []struct {
 			Type, ID, Phase, Name, Arguments, Output string
 
