@@ -35,6 +35,8 @@ func (s *Session) serve(ctx context.Context, state run.State, req run.Request) e
 // earlier process died.
 func (s *Session) converse(ctx context.Context, state run.State, req run.Request) error {
 	m, err := s.model(ctx, req.Seat)
+	kit := tool.Kit{Allowed: m.tools(s.Log().Seat(req.Seat))}
+	defer kit.Close()
 	for restarted := false; err == nil; {
 		log := s.Log()
 		if _, done := log.History.Answers[req.Key]; done {
@@ -51,7 +53,7 @@ func (s *Session) converse(ctx context.Context, state run.State, req run.Request
 			}
 		case journal.ReadingDue:
 			if last := t.Messages[len(t.Messages)-1]; len(last.Calls) > 0 {
-				err = s.runTools(ctx, req, m, last.Calls, t.Steps)
+				err = s.runTools(ctx, req, &kit, last.Calls, t.Steps)
 			} else {
 				_, err = s.judge(ctx, req, last.Text, false)
 			}
@@ -88,7 +90,7 @@ func (s *Session) step(ctx context.Context, req run.Request, m Model, t journal.
 	return s.call(ctx, req, m, call)
 }
 
-func (s *Session) runTools(ctx context.Context, req run.Request, m Model, calls []seat.ToolCall, steps int) error {
+func (s *Session) runTools(ctx context.Context, req run.Request, kit *tool.Kit, calls []seat.ToolCall, steps int) error {
 	view, err := s.view(req)
 	if err != nil {
 		return err
@@ -97,7 +99,7 @@ func (s *Session) runTools(ctx context.Context, req run.Request, m Model, calls 
 	for i, call := range calls {
 		result := seat.ToolResult{ID: call.ID, Name: call.Name, Failed: true, Text: "not run: there were too many calls in one step"}
 		if i < maxToolCalls {
-			r, shown := tool.Run(ctx, view, m.tools(s.Log().Seat(req.Seat)), call)
+			r, shown := kit.Run(ctx, view, call)
 			result, sent.Shown = r, append(sent.Shown, shown...)
 		}
 		sent.Message.Results = append(sent.Message.Results, result)

@@ -1,4 +1,5 @@
-// Package tool gives API seats their read-only tools: read, grep, find and ls.
+// Package tool gives API seats their read-only tools: read, grep, find, ls, and
+// bash in a sandbox.
 package tool
 
 import (
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"deliberate/internal/repo"
+	"deliberate/internal/sandbox"
 	"deliberate/internal/seat"
 )
 
@@ -21,7 +23,7 @@ type tool struct {
 	// properties and required make the schema. They keep to the keywords that
 	// every provider accepts.
 	properties, required string
-	run                  func(ctx context.Context, v *repo.View, a arguments, p *page) error
+	run                  func(ctx context.Context, v *repo.View, a arguments, p *page) error // nil for bash
 }
 
 const offsetProperty = `"offset":{"type":"integer","description":"Results to skip, for the next page."}`
@@ -52,6 +54,12 @@ var tools = []tool{{
 	properties:  `"path":{"type":"string","description":"The folder; . is the root."},` + offsetProperty,
 	required:    `"path"`,
 	run:         ls,
+}, {
+	name: Bash,
+	description: "Run a bash command in a read-only copy of the code's text files, with no git history, no network and no installed dependencies. " +
+		"Only /tmp is writable, and it is emptied after each command. Output cannot be cited: read or grep the lines that you quote.",
+	properties: `"command":{"type":"string"}`,
+	required:   `"command"`,
 }}
 
 // arguments are those of all the tools together.
@@ -60,6 +68,7 @@ type arguments struct {
 	Pattern    string   `json:"pattern"`
 	Path       string   `json:"path"`
 	IgnoreCase bool     `json:"ignore_case"`
+	Command    string   `json:"command"`
 	Offset     int      `json:"offset"`
 }
 
@@ -77,25 +86,35 @@ func Specs(allowed []string) (specs []seat.Tool) {
 	return specs
 }
 
+// A Kit runs one seat's tools, one at a time and always on the same view. The
+// caller must close it.
+type Kit struct {
+	Allowed []string
+	box     *sandbox.Box // made for the first command
+}
+
 // Run answers a call from within v, and returns exactly the lines whose text
 // the result shows. A refusal, bad arguments or a tool that is not allowed make
 // a Failed result that gives the reason.
-func Run(ctx context.Context, v *repo.View, allowed []string, call seat.ToolCall) (seat.ToolResult, []repo.Span) {
+func (k *Kit) Run(ctx context.Context, v *repo.View, call seat.ToolCall) (seat.ToolResult, []repo.Span) {
 	var p page
-	if err := run(ctx, v, allowed, call, &p); err != nil {
+	if err := k.run(ctx, v, call, &p); err != nil {
 		return seat.ToolResult{ID: call.ID, Name: call.Name, Text: repo.Clip(err.Error(), 0, pageSize), Failed: true}, nil
 	}
 	return seat.ToolResult{ID: call.ID, Name: call.Name, Text: p.text.String()}, p.shown
 }
 
-func run(ctx context.Context, v *repo.View, allowed []string, call seat.ToolCall, p *page) error {
+func (k *Kit) run(ctx context.Context, v *repo.View, call seat.ToolCall, p *page) error {
 	i := slices.IndexFunc(tools, func(t tool) bool { return t.name == call.Name })
-	if i < 0 || !slices.Contains(allowed, call.Name) {
-		return fmt.Errorf("there is no tool %q; your tools are: %s", call.Name, cmp.Or(strings.Join(allowed, ", "), "none"))
+	if i < 0 || !slices.Contains(k.Allowed, call.Name) {
+		return fmt.Errorf("there is no tool %q; your tools are: %s", call.Name, cmp.Or(strings.Join(k.Allowed, ", "), "none"))
 	}
 	a, err := tools[i].parse(cmp.Or(strings.TrimSpace(call.Args), "{}"))
 	if err != nil {
 		return fmt.Errorf("bad arguments: %w; %s takes {%s}", err, call.Name, tools[i].properties)
+	}
+	if call.Name == Bash {
+		return k.bash(ctx, v, a.Command, p)
 	}
 	return tools[i].run(ctx, v, a, p)
 }

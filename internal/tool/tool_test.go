@@ -25,7 +25,7 @@ var small = map[string]string{
 
 func call(t *testing.T, v *repo.View, name, args string) (seat.ToolResult, []repo.Span) {
 	t.Helper()
-	result, shown := Run(t.Context(), v, Reading, seat.ToolCall{ID: "1", Name: name, Args: args})
+	result, shown := (&Kit{Allowed: Reading}).Run(t.Context(), v, seat.ToolCall{ID: "1", Name: name, Args: args})
 	if result.ID != "1" || result.Name != name || result.Text == "" || len(result.Text) > pageSize+50 || !utf8.ValidString(result.Text) {
 		t.Fatalf("%s %.100s: malformed result of %d bytes: %.200v", name, args, len(result.Text), result)
 	}
