@@ -36,6 +36,9 @@ type Config struct {
 	// seat's name, or both as "validate.skeptic-1".
 	Seats map[string]string `json:"seats,omitempty"`
 	Tiers map[string]string `json:"tiers,omitempty"`
+	// Advise and Plan set up those commands; see [Config.Mode].
+	Advise *Mode `json:"advise,omitempty"`
+	Plan   *Mode `json:"plan,omitempty"`
 	// Providers names endpoints that speak Chat Completions.
 	Providers map[string]Provider `json:"providers,omitempty"`
 	// Prices add to the list prices, or replace them.
@@ -66,23 +69,33 @@ func Load() (Config, error) {
 	if err != nil {
 		return Config{}, nil //nolint:nilerr // With no home there is no file.
 	}
+	return load(path, ownModes)
+}
+
+func load(path string, form shape) (Config, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	} else if err != nil {
 		return Config{}, fmt.Errorf("read config: %w", err)
 	}
-	c, err := parse(data)
+	c, err := parse(data, form)
 	if err != nil {
 		return Config{}, hint.With(fmt.Errorf("read %s: %w", path, err), "mend or remove that file")
 	}
 	return c, nil
 }
 
-func parse(data []byte) (c Config, err error) {
+func parse(data []byte, form shape) (c Config, err error) {
 	text, _, err := doc.Decode(data)
 	if err != nil || strings.TrimSpace(text) == "" {
 		return c, err
+	}
+	var loose any // if that is no JSON, the decoder says where
+	if json.Unmarshal([]byte(text), &loose) == nil {
+		if err := form("", loose); err != nil {
+			return c, err
+		}
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
