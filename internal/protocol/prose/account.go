@@ -10,8 +10,8 @@ import (
 // An Account is all that was said about a draft. Every name, passage and count
 // in it is put there by code.
 type Account struct {
-	Heading   string         `json:"title"`
-	About     persona.Piece  `json:"piece"`
+	Title     string         `json:"title"`
+	Piece     persona.Piece  `json:"piece"`
 	Debated   bool           `json:"debate"`
 	After     string         `json:"from,omitempty"`     // the panel run whose reviews these are
 	Proposed  []persona.Pick `json:"proposed,omitempty"` // while the panel awaits the writer

@@ -137,11 +137,11 @@ func (s *session) read(r response) (p Proposal, err error) {
 	if o.Wording == nil || blank(*o.Wording) && !blank(o.Advice) {
 		return p, nil
 	}
-	passage, err := doc.FindPassage(s.Draft, o.Passage)
+	passage, err := doc.FindPassage(s.in.Draft, o.Passage)
 	if err != nil {
 		return p, err
 	}
-	p.Passage, p.Wording = &passage, doc.Typeset(s.Draft, doc.LF(*o.Wording))
+	p.Passage, p.Wording = &passage, doc.Typeset(s.in.Draft, doc.LF(*o.Wording))
 	if blank(p.Wording) || o.Passage != strings.TrimSpace(o.Passage) { // the passage was found without its outer space
 		p.Wording = strings.TrimSpace(p.Wording)
 	}
@@ -151,7 +151,7 @@ func (s *session) read(r response) (p Proposal, err error) {
 	case doc.OneLine(p.Wording) == doc.OneLine(passage.Text):
 		return p, errors.New("the wording changes nothing; to keep the passage, hold or concede")
 	}
-	_, err = s.Encoding.Encode(p.Wording)
+	_, err = s.in.Encoding.Encode(p.Wording)
 	return p, err
 }
 

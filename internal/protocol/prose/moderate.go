@@ -123,7 +123,7 @@ func (a *Account) file(answer synthesis) (problems []string) {
 // tension ended is settled already, and nothing in the answer can change it.
 func (s *session) synthesize() error {
 	data := map[string]any{"Tensions": s.Tensions, "Proposals": s.Proposals}
-	if s.From != nil { // this moderator did not sort the reviews
+	if s.in.From != nil { // this moderator did not sort the reviews
 		data["Reviews"] = s.Reviews
 	}
 	reply, err := run.Insist(s.run, run.Question[closing]{Key: "synthesis", Seat: persona.Moderator, Kind: "synthesis", Data: data, Check: s.checkClosing})

@@ -51,7 +51,7 @@ type Input struct {
 
 // A session is one replay of either protocol.
 type session struct {
-	Input
+	in Input
 	Account
 	run *run.Run
 	// told holds what a seat's conversation is known to contain: its own name for
@@ -61,8 +61,8 @@ type session struct {
 
 func define(name string, play func(*session) error) run.Protocol {
 	return run.Define(name, files, func(r *run.Run, in Input) (*run.Result, error) {
-		s := &session{Input: in, run: r, told: map[string]bool{}}
-		s.Heading, s.About = in.Title, in.Piece
+		s := &session{in: in, run: r, told: map[string]bool{}}
+		s.Title, s.Piece = in.Title, in.Piece
 		if err := play(s); err != nil {
 			return s.unfinished(), err
 		}
@@ -81,12 +81,12 @@ func (s *session) panel() error {
 }
 
 func (s *session) debate() error {
-	if s.From != nil {
-		s.Account = *s.From
-		s.Priorities, s.HardQuestion, s.After = nil, "", s.FromRun
+	if s.in.From != nil {
+		s.Account = *s.in.From
+		s.Priorities, s.HardQuestion, s.After = nil, "", s.in.FromRun
 	}
 	s.Debated = true
-	if s.From == nil {
+	if s.in.From == nil {
 		if err := s.panel(); err != nil {
 			return err
 		}
@@ -102,25 +102,25 @@ func (s *session) debate() error {
 // confirm settles who sits. Nothing is asked of any seat before it returns.
 func (s *session) confirm() error {
 	choice := run.Choice{Question: "Proceed with this panel, or adjust?", Several: true, Options: []string{run.Accept}}
-	for _, p := range slices.Concat(s.Seated, s.Passed) {
+	for _, p := range slices.Concat(s.in.Seated, s.in.Passed) {
 		choice.Options = append(choice.Options, p.Name)
 	}
-	s.seat(choice.Options[1 : 1+len(s.Seated)])
-	if !s.Confirm {
+	s.seat(choice.Options[1 : 1+len(s.in.Seated)])
+	if !s.in.Confirm {
 		return nil
 	}
 	proposed := s.Reviewers
-	for _, p := range s.Seated {
+	for _, p := range s.in.Seated {
 		choice.Details = append(choice.Details, fmt.Sprintf("+ %-10s %s", p.Name, p.Why))
 	}
-	for _, p := range s.Passed {
+	for _, p := range s.in.Passed {
 		choice.Details = append(choice.Details, fmt.Sprintf("- %-10s %s", p.Name, p.Why))
 	}
 	choice.Details = append(choice.Details, "Natural tensions: "+strings.Join(s.Pairs, ", "))
 	for try := 1; ; try++ {
 		choice.ID = run.Numbered("PANEL", try)
 		if err := s.run.Decide(choice); err != nil {
-			s.Proposed = s.Seated
+			s.Proposed = s.in.Seated
 			return err
 		}
 		names := strings.Split(s.run.Decision(choice.ID).Option, ",")
@@ -139,13 +139,13 @@ func (s *session) confirm() error {
 func (s *session) seat(names []string) {
 	var panel []persona.Persona
 	for _, name := range names {
-		if i := persona.Index(s.Personas, name); i >= 0 && persona.Index(panel, name) < 0 {
-			panel = append(panel, s.Personas[i])
+		if i := persona.Index(s.in.Personas, name); i >= 0 && persona.Index(panel, name) < 0 {
+			panel = append(panel, s.in.Personas[i])
 		}
 	}
 	s.Reviewers, s.Pairs = persona.Names(panel), persona.Pairs(panel)
 }
 
 func (s *session) persona(name string) *persona.Persona {
-	return &s.Personas[persona.Index(s.Personas, name)]
+	return &s.in.Personas[persona.Index(s.in.Personas, name)]
 }

@@ -11,7 +11,7 @@ import (
 
 // unfinished returns the result as far as it has come, which is no verdict.
 func (s *session) unfinished() *run.Result {
-	result := &run.Result{Outcome: run.Inconclusive, Notes: slices.Concat(s.Notes, s.Gaps), Detail: &s.Account}
+	result := &run.Result{Outcome: run.Inconclusive, Notes: slices.Concat(s.in.Notes, s.Gaps), Detail: &s.Account}
 	if s.Proposed != nil {
 		result.Outcome, result.Reason = "proposed", "Nothing has been spent."
 	}

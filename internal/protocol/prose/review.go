@@ -67,7 +67,7 @@ func (s *session) marks(reviewer string, a reviewAnswer) (marks []Mark, problems
 		problems = append(problems, "a review needs a summary and at least one mark; if nothing should change, mark what to keep")
 	}
 	for i, m := range a.Marks {
-		switch passage, err := doc.FindPassage(s.Draft, m.Passage); {
+		switch passage, err := doc.FindPassage(s.in.Draft, m.Passage); {
 		case err != nil:
 			problems = append(problems, fmt.Sprintf("mark %d: %v", i+1, err))
 		case !slices.Contains(wants, m.Want) || blank(m.Comment):

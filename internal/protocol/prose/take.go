@@ -59,7 +59,7 @@ func (s *session) take(result *run.Result) error {
 	if err != nil {
 		return err
 	}
-	draft := doc.Propose(s.Draft)
+	draft := doc.Propose(s.in.Draft)
 	for _, p := range s.Proposals {
 		c, d := p.change(), s.run.Decision(p.ID)
 		switch {
