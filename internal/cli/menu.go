@@ -91,7 +91,7 @@ func (c *consultation) refuse() error {
 	if s.Model == "" && s.Reason != invalidConfig {
 		c.stderr.Printf("hint: %s\n", c.roster.Advice())
 	}
-	c.stderr.Line("No other model was tried. You can:")
+	c.stderr.Line("Nothing was run. You can:")
 	printWays(c.stderr, s.Ways)
 	if c.json {
 		c.stdout.JSON(struct {

@@ -88,7 +88,7 @@ func (o Consultation) request(what string) (r consult.Request, err error) {
 }
 
 // convene adds to start the one seat, with the code that the request and the
-// mounts name as its dossier.
+// mounts name or suggest as its dossier.
 func (o Consultation) convene(ctx context.Context, start journal.Start, seat string, r consult.Request, in any) (*Convened, error) {
 	root, err := o.root()
 	if err != nil {
@@ -104,7 +104,11 @@ func (o Consultation) convene(ctx context.Context, start journal.Start, seat str
 		return nil, err
 	}
 	defer code.Close()
-	survey, err := ground.Survey(ctx, code, request.Path, "")
+	text := request.Text
+	for _, path := range leads(code.Files(), text) {
+		text += "\n\n`" + path + "`"
+	}
+	survey, err := ground.Survey(ctx, code.WithText(request.Path, text), request.Path, "")
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"fmt"
 	"slices"
-	"strings"
 
 	"deliberate/internal/protocol/consult"
 	"deliberate/internal/run"
@@ -89,15 +88,14 @@ func (a account) summary() []string {
 			lines = append(lines, "- "+item)
 		}
 	}
-	var facts, options []string
+	var facts []string
 	for _, f := range a.Facts {
 		facts = append(facts, fmt.Sprintf("%s (%s)", f.Claim, f.Evidence[0].Brief()))
 	}
-	for _, o := range a.Options {
-		options = append(options, fmt.Sprintf("%s. Gains: %s Costs: %s", strings.TrimSuffix(o.Name, "."), o.Gains, o.Costs))
-	}
 	section("Checked in the code:", facts)
-	section("Options:", options)
+	for i, o := range a.Options {
+		section(fmt.Sprintf("Option %d: %s", i+1, o.Name), []string{"Gains: " + o.Gains, "Costs: " + o.Costs})
+	}
 	section("Risks:", a.Risks)
 	section("Unknowns:", a.Unknowns)
 	return append(lines, "", "Why: "+a.Why)
