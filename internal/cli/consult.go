@@ -71,7 +71,8 @@ func (c *consultation) run(ctx context.Context) error {
 	case c.onlyReport:
 		return c.report(ctx)
 	case c.state.Reason == invalidConfig:
-		return c.refuse()
+		c.refuse()
+		return nil
 	}
 	convened, err := c.convene(ctx, c.options)
 	if err != nil {
@@ -82,6 +83,7 @@ func (c *consultation) run(ctx context.Context) error {
 		c.stderr.Line("%s", line)
 	}
 	if convened.Start.Settings = settings; c.flags.dryRun {
+		convened.Start.Artifact.Path = "the request" // the preview's name for what is sent
 		return c.preview(convened.Start)
 	}
 	if seated, err := c.fill(ctx); !seated {

@@ -83,7 +83,7 @@ func printWays(p *printer, ways []way) {
 }
 
 // refuse reports a seat that is not ready, with the menu as commands.
-func (c *consultation) refuse() error {
+func (c *consultation) refuse() {
 	s := &c.state
 	c.exit, s.Ways = exitUsage, c.ways(c.again())
 	problem := fmt.Sprintf("%s: %s", s.Status, s.Cause)
@@ -99,7 +99,6 @@ func (c *consultation) refuse() error {
 			Error string `json:"error"`
 		}{*s, problem})
 	}
-	return nil
 }
 
 // fill prepares the seat, and reports whether it is ready. Only the user's
@@ -110,7 +109,8 @@ func (c *consultation) fill(ctx context.Context) (bool, error) {
 		case err != nil || c.state.Status == roster.Ready:
 			return err == nil, err
 		case !c.interactive():
-			return false, c.refuse()
+			c.refuse()
+			return false, nil
 		}
 		c.stderr.Line("%s: %s", c.state.Status, c.state.Cause)
 		if !c.ask() {

@@ -112,8 +112,12 @@ func (o Consultation) convene(ctx context.Context, start journal.Start, seat str
 	if err != nil {
 		return nil, err
 	}
+	dossier := slices.DeleteFunc(survey.Dossier(repo.Territory{}, dossierSize), func(e repo.Excerpt) bool {
+		_, inPrompt := code.Mount(e.Path)
+		return inPrompt
+	})
 	start.Repo = journal.Rel(o.Project, root)
-	start.Seats = []journal.Seat{{Name: seat, Tools: o.Tools, Dossier: survey.Dossier(repo.Territory{}, dossierSize)}}
+	start.Seats = []journal.Seat{{Name: seat, Tools: o.Tools, Dossier: dossier}}
 	start.Input, err = json.Marshal(in)
 	return &Convened{Start: start, Topic: cmp.Or(o.Milestone, r.Text)}, err
 }
