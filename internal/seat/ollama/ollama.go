@@ -109,7 +109,7 @@ func (m *Model) Generate(ctx context.Context, call seat.Call) (seat.Reply, error
 	}
 	req := chatRequest{
 		Model:  m.id,
-		Think:  think(call.Thinking),
+		Think:  think(m.id, call.Thinking),
 		Format: boundsFor(t.parameters).tighten(call.Schema),
 		// Only the server can count the prompt; it stops at the window's edge.
 		Options: options{NumCtx: t.window, NumPredict: min(cmp.Or(call.MaxTokens, t.window), t.window)},
@@ -133,16 +133,16 @@ func (m *Model) Generate(ctx context.Context, call seat.Call) (seat.Reply, error
 	return seat.Conclude(ctx, reply, err, "")
 }
 
-// think returns a level as the server takes it: false, or one of three words,
-// which for most models all mean true.
-func think(level seat.Thinking) any {
-	switch level {
-	case "":
+// think returns a level as the server takes it. Some releases refuse a word for
+// any model but gpt-oss, which in turn knows only words.
+func think(id string, level seat.Thinking) any {
+	switch {
+	case level == "":
 		return nil
-	case seat.Off:
-		return false
+	case strings.Contains(id, "gpt-oss"):
+		return level.Within(seat.Low, seat.High)
 	}
-	return level.Within(seat.Low, seat.High)
+	return level != seat.Off
 }
 
 var stops = seat.Stops{"stop": "", "length": seat.Cut}

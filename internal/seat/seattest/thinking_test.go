@@ -30,7 +30,8 @@ func TestThinkingReachesEachProviderInItsOwnForm(t *testing.T) {
 		{must(gemini.New("gemini-3.8-flash")), "generationConfig.thinkingConfig.thinkingLevel", [...]string{"", "MINIMAL", "MINIMAL", "MEDIUM", "HIGH", "HIGH"}},
 		{must(gemini.New("gemini-3.1-pro")), "generationConfig.thinkingConfig.thinkingLevel", [...]string{"", "LOW", "LOW", "MEDIUM", "HIGH", "HIGH"}},
 		{must(gemini.New("gemini-2.5-flash")), "generationConfig.thinkingConfig.thinkingBudget", [...]string{"", "0", "1024", "8192", "20480", "24576"}},
-		{ollama.New(server.URL, modelID), "think", [...]string{"", "false", "low", "medium", "high", "high"}},
+		{ollama.New(server.URL, modelID), "think", [...]string{"", "false", "true", "true", "true", "true"}},
+		{ollama.New(server.URL, "gpt-oss:20b"), "think", [...]string{"", "low", "low", "medium", "high", "high"}},
 	} {
 		for j, level := range levels {
 			call := hello
