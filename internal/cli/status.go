@@ -24,7 +24,7 @@ func (a *app) conclude(log *journal.Log) error {
 	case s.Blocks:
 		a.exit = exitBlocks
 	}
-	filter := log.Start.Artifact.Path != "" && log.Start.Artifact.File == ""
+	filter := log.Start.Artifact.Path != "" && log.Start.Artifact.File == "" && (s.State != journal.Done || s.Text != "")
 	switch {
 	case a.json:
 		a.stdout.JSON(s)

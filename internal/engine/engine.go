@@ -156,7 +156,7 @@ func (s *Session) view(req run.Request) (_ *repo.View, err error) {
 	s.repoMu.Lock()
 	defer s.repoMu.Unlock()
 	if s.repo == nil {
-		if s.repo, err = repo.Open(log.Abs(log.Start.Repo), log.Start.AllMounts()...); err != nil {
+		if s.repo, err = repo.OpenAt(log.Abs(log.Start.Repo), log.Start.Commit, log.Start.AllMounts()...); err != nil {
 			return nil, err
 		}
 	}

@@ -41,6 +41,7 @@ func (e *Engine) HostRequests(log *journal.Log, full bool) ([]HostRequest, error
 	for _, req := range hosted(log, state) {
 		p := newPrompt(log, state, req, full)
 		p.Host, p.Root, p.Closed = true, log.Abs(log.Start.Repo), log.Seat(req.Seat).Territory.Others
+		p.Commit = log.Start.Commit
 		text := p.render("request")
 		if p.Fresh {
 			text = req.Brief + "\n\n" + text

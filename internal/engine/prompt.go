@@ -27,6 +27,7 @@ type prompt struct {
 	Fresh   bool
 	Host    bool // it reads with tools of its own, in Root
 	Root    string
+	Commit  string   // at which it must read them, if not as they are on disk
 	Closed  []string // the globs that such a seat must keep out of by itself
 	Tools   bool
 	Code    bool // the seat has something to read besides its prompts

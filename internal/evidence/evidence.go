@@ -66,3 +66,26 @@ func (vs Verdicts) Of(c Citation) Verdict {
 	}
 	return Verdict{Citation: c, Problem: "this citation was never checked"}
 }
+
+// All returns the verdicts on the given citations, in their order.
+func (vs Verdicts) All(citations []Citation) (all Verdicts) {
+	for _, c := range citations {
+		all = append(all, vs.Of(c))
+	}
+	return all
+}
+
+// Hold reports whether there is a citation, and every one holds.
+func (vs Verdicts) Hold() bool {
+	return len(vs) > 0 && !slices.ContainsFunc(vs, func(v Verdict) bool { return !v.Holds() })
+}
+
+// Briefs returns the distinct results of [Verdict.Brief].
+func (vs Verdicts) Briefs() (briefs []string) {
+	for _, v := range vs {
+		if brief := v.Brief(); !slices.Contains(briefs, brief) {
+			briefs = append(briefs, brief)
+		}
+	}
+	return briefs
+}

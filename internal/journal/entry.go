@@ -43,6 +43,8 @@ type Start struct {
 	Protocol string `json:"protocol"`
 	Project  string `json:"project"` // where the project was then
 	Repo     string `json:"repo"`    // the code that seats read; empty if there is none
+	// Commit is set if they read it as of that commit, and not as it is on disk.
+	Commit string `json:"commit,omitempty"`
 	// Record is the record's path, before any -r2.
 	Record   string       `json:"record"`
 	Artifact Artifact     `json:"artifact,omitzero"`

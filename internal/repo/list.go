@@ -1,27 +1,21 @@
 package repo
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 )
 
-// gitTimeout bounds one listing, which git takes seconds over at the most.
-const gitTimeout = 2 * time.Minute
-
 // list returns the regular files under dir that are neither ignored nor secret.
 func (r *Repo) list(dir string) ([]File, error) {
-	names, err := gitFiles(r.onDisk(dir), "--cached", "--others", "--exclude-standard")
+	names, err := gitList(r.onDisk(dir), "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	// Git succeeds, and lists nothing, in a folder that an outer repository ignores.
 	if err != nil || len(names) == 0 && !r.Exists(path.Join(dir, ".git")) {
 		return r.walk(dir, nil)
@@ -55,29 +49,8 @@ func (r *Repo) list(dir string) ([]File, error) {
 
 // Tracked reports whether git tracks any file in dir.
 func Tracked(dir string) bool {
-	names, err := gitFiles(dir, "--cached")
+	names, err := gitList(dir, "ls-files", "-z", "--cached")
 	return err == nil && len(names) > 0
-}
-
-// gitFiles returns git's names for the files in dir that flags select.
-//
-// A repository's own config could make ls-files start a program in two ways:
-// as a file system monitor, or as the transport that fetches an object missing
-// from a partial clone. Both are turned off.
-func gitFiles(dir string, flags ...string) ([]string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "git", "-C", dir,
-		"-c", "core.fsmonitor=", "-c", "core.hooksPath="+os.DevNull,
-		"ls-files", "-z")
-	cmd.Args = append(cmd.Args, flags...)
-	// Inside a git hook, variables such as GIT_DIR point at some other tree.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG")
-	})
-	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
-	out, err := cmd.Output()
-	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
 }
 
 // walk lists dir without git, under the ignore rules of the folders above it.

@@ -25,6 +25,7 @@ type reader struct {
 	repo    *Repo
 	folders []folder // each lies directly in the one before, the first in the root
 	buf     bytes.Buffer
+	cat     *catFile // in place of folders, for a commit
 }
 
 type folder struct {
@@ -38,7 +39,11 @@ func (r *Repo) read(name string) (string, error) {
 	return rd.text(name, nil)
 }
 
-func (rd *reader) close() { rd.leave(0) }
+func (rd *reader) close() {
+	if rd.leave(0); rd.cat != nil {
+		rd.cat.close()
+	}
+}
 
 // leave closes the folders deeper than depth.
 func (rd *reader) leave(depth int) {
@@ -76,6 +81,9 @@ func (rd *reader) text(name string, want needles) (string, error) {
 
 // load returns a file's bytes, which are good until the next call.
 func (rd *reader) load(name string) ([]byte, error) {
+	if rd.repo.objects != nil {
+		return rd.loadObject(name)
+	}
 	f, size, err := rd.open(name)
 	if err != nil {
 		return nil, err
@@ -91,7 +99,7 @@ func (rd *reader) load(name string) ([]byte, error) {
 	switch head := rd.buf.Bytes(); {
 	case err != nil:
 		return nil, err
-	case !isUTF16(head) && bytes.IndexByte(head, 0) >= 0:
+	case isBinary(head):
 		return nil, ErrBinary
 	case size > MaxFileSize:
 		return nil, ErrTooLarge
@@ -159,6 +167,8 @@ func statNoLink(dir *os.Root, name string) (fs.FileInfo, error) {
 	}
 	return info, err
 }
+
+func isBinary(head []byte) bool { return !isUTF16(head) && bytes.IndexByte(head, 0) >= 0 }
 
 // isUTF16 spots the only encoding in which ASCII text is not ASCII bytes.
 func isUTF16(data []byte) bool {

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// RecordGlobs match the records that [IsRecord] knows, for a seat that must not read them.
+var RecordGlobs = []string{"**/deliberations/*-{deliberation,hardening}*.md", "**/adversarial-reviews/*-validation*.md"}
+
 // IsRecord reports whether name is a file that a run writes: a record, or a
 // revision saved beside the artifact. Such files repeat a plan's words, so a
 // search that counted them would find whatever the plan had made up.
@@ -20,7 +23,7 @@ func IsRecord(name, artifact string) bool {
 		return false
 	}
 	folder := path.Base(dir)
-	return folder == "deliberations" && strings.Contains(base, "-deliberation") ||
+	return folder == "deliberations" && (strings.Contains(base, "-deliberation") || strings.Contains(base, "-hardening")) ||
 		folder == "adversarial-reviews" && strings.Contains(base, "-validation")
 }
 

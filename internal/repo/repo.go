@@ -38,11 +38,17 @@ type Repo struct {
 	root   *os.Root
 	files  []File
 	mounts map[string]Mount
+	// objects is set in place of root when the files are those of a commit.
+	objects map[string]object
 }
 
 // Open lists the files under root. With a root of "" there are only the mounts.
 // The caller must close the result.
-func Open(root string, mounts ...Mount) (*Repo, error) {
+func Open(root string, mounts ...Mount) (*Repo, error) { return OpenAt(root, "", mounts...) }
+
+// OpenAt is [Open] for the files under root as a commit has them, whatever is
+// checked out. With a commit of "" they are those on disk.
+func OpenAt(root, commit string, mounts ...Mount) (*Repo, error) {
 	dir, err := filepath.Abs(root)
 	if err != nil {
 		return nil, fmt.Errorf("open repository: %w", err)
@@ -58,7 +64,11 @@ func Open(root string, mounts ...Mount) (*Repo, error) {
 		r.files = append(r.files, File{m.Path, int64(len(m.Text))})
 	}
 	var listed []File
-	if root != "" {
+	if commit != "" {
+		if listed, err = r.listCommit(commit); err != nil {
+			return nil, fmt.Errorf("list commit %s: %w", commit, err)
+		}
+	} else if root != "" {
 		if r.root, err = os.OpenRoot(dir); err != nil {
 			return nil, fmt.Errorf("open repository: %w", err)
 		}
@@ -110,10 +120,10 @@ func (r *Repo) Mount(path string) (Mount, bool) {
 	return m, ok
 }
 
-// Exists reports whether anything lies at path on disk, listed or not.
+// Exists reports whether anything lies at path, listed or not.
 func (r *Repo) Exists(path string) bool {
 	_, err := r.lstat(path)
-	return err == nil
+	return err == nil || r.inCommit(path)
 }
 
 // position returns where path is, or would be, in sorted files.

@@ -99,3 +99,6 @@ func objectLen(text string) int {
 	}
 	return len(text)
 }
+
+// Blank reports whether a field of an answer says nothing.
+func Blank(s string) bool { return strings.TrimSpace(s) == "" }
