@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,13 +14,8 @@ import (
 )
 
 func (a *app) revise() *cobra.Command {
-	var (
-		f           startFlags
-		o           convene.Revision
-		territories []string
-	)
 	a.protocols = append(a.protocols, revise.Protocol)
-	cmd := &cobra.Command{
+	return a.revising(convene.Revise, &cobra.Command{
 		Use:   "revise PLAN",
 		Short: "Mend a plan against the code and its spec",
 		Long: `Mend a plan against the code and its spec, with a small diff in which every edit
@@ -27,31 +23,54 @@ rests on checked evidence. A PLAN of - is read from stdin, and the result goes t
 		Example: `  deliberate revise plan.md --model anthropic/claude-sonnet-5-5
   deliberate revise plan.md --intent "retry failed jobs three times" --model local
   deliberate revise plan.md --territory 'api=api/**' --territory 'ops=deploy,Makefile'`,
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if cmd.Flags().Changed("delegates") && (o.Delegates < 1 || o.Delegates > ground.MaxDelegates) {
-				return fmt.Errorf("--delegates must be from 1 to %d", ground.MaxDelegates)
-			}
-			if o.Territories, err = parseClaims(territories); err != nil {
-				return err
-			}
-			if len(territories) > 0 && o.Delegates > 0 && o.Delegates != len(territories) {
-				return fmt.Errorf("--delegates %d disagrees with the %d territories given", o.Delegates, len(territories))
-			}
-			o.Plan = args[0]
-			return a.start(cmd.Context(), f, &o.Options, func() (*convene.Convened, error) { return convene.Revise(cmd.Context(), o) })
-		},
+	})
+}
+
+// revising gives cmd the argument and the flags of a revision, which prepare convenes.
+func (a *app) revising(prepare func(context.Context, convene.Revision) (*convene.Convened, error), cmd *cobra.Command) *cobra.Command {
+	var (
+		f           startFlags
+		o           convene.Revision
+		territories []string
+	)
+	cmd.Args = onePlan
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if cmd.Flags().Changed("delegates") && (o.Delegates < 1 || o.Delegates > ground.MaxDelegates) {
+			return fmt.Errorf("--delegates must be from 1 to %d", ground.MaxDelegates)
+		}
+		if o.Territories, err = parseClaims(territories); err != nil {
+			return err
+		}
+		if len(territories) > 0 && o.Delegates > 0 && o.Delegates != len(territories) {
+			return fmt.Errorf("--delegates %d disagrees with the %d territories given", o.Delegates, len(territories))
+		}
+		o.Plan = args[0]
+		return a.start(cmd.Context(), f, &o.Options, func() (*convene.Convened, error) { return prepare(cmd.Context(), o) })
 	}
+	flags := cmd.Flags()
+	registerPlanned(cmd, &o.Planned)
+	flags.IntVar(&o.Delegates, "delegates", 0, "seat `N` delegates; 1 revises centrally (default: by what the plan depends on)")
+	flags.StringArrayVar(&territories, "territory", nil, "seat a delegate, as `NAME=GLOB[,GLOB]`; repeat in speaking order")
+	f.register(flags, &o.Options)
+	return cmd
+}
+
+// onePlan admits exactly one argument, which is not the empty name of an unset variable.
+func onePlan(cmd *cobra.Command, args []string) error {
+	if len(args) == 1 && args[0] == "" {
+		return errors.New("the name of the plan is empty")
+	}
+	return cobra.ExactArgs(1)(cmd, args)
+}
+
+// registerPlanned adds the flags that say what the artifact is, and what it is held to.
+func registerPlanned(cmd *cobra.Command, o *convene.Planned) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&o.Spec, "spec", "", "the `FILE` that the plan implements (default: spec.md beside it)")
 	flags.StringVar(&o.Intent, "intent", "", "the original request, as `TEXT`, where there is no spec")
 	flags.Var(asFlag{&o.AsSpec}, "as", "what the file is: plan or spec")
-	flags.IntVar(&o.Delegates, "delegates", 0, "seat `N` delegates; 1 revises centrally (default: by what the plan depends on)")
-	flags.StringArrayVar(&territories, "territory", nil, "seat a delegate, as `NAME=GLOB[,GLOB]`; repeat in speaking order")
-	f.register(flags, &o.Options)
 	cmd.MarkFlagsMutuallyExclusive("spec", "intent")
-	return cmd
 }
 
 func parseClaims(flags []string) (claims []ground.Claim, err error) {
