@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"check", "tool"},
 	{"ground", "evidence", "sandbox"},
 	{"repo"},
-	{"doc", "price"},
+	{"doc", "price", "annotate"},
 	{"seat", "hint"},
 }
 

@@ -1,0 +1,154 @@
+package check
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A claim is what a sentence says of a file or a symbol.
+type claim int
+
+const (
+	names      claim = iota // nothing that is plain
+	doubts                  // it is denied, optional or an example
+	introduces              // it may be new
+	creates
+	lists   // it is among a task's files
+	uses    // it is called or read, and may be a dependency's
+	changes // it is changed or removed, and so must be there
+	asserts // it is said to be there
+)
+
+// mayCreate reports whether the plan may bring the thing into being here.
+func (c claim) mayCreate() bool { return c == creates || c == introduces }
+
+// The parts of the cues below. They match a wording: lower case, with marks for names.
+const (
+	makeVerb   = `(?:creat(?:e|es|ing)|add(?:s|ing)?|defin(?:e|es|ing)|declar(?:e|es|ing)|introduc(?:e|es|ing)|implement(?:s|ing)?|writ(?:e|es|ing)|extract(?:s|ing)?|expos(?:e|es)|provides?|gains?|gets?|exports?|builds?|scaffold|generates?|give [^,]{1,30} an?)`
+	changeVerb = `(?:modify|modifies|edit|edits|update|updates|change|changes|extend|extends|patch|refactor|rework|amend|adjust|fix|rename|delete|remove|teach|wrap)`
+	editVerb   = `(?:` + makeVerb + `|` + changeVerb + `|append|insert|register|describe|document|wire|move|replace|put|set|make|have|handle|rewrite|bump|list|mention|record|emit|increment|thread|regenerate|hook|guard|split|store|plumb|count|log|return|reject|parse)`
+	useVerb    = `(?:call(?:s|ing)?|invok(?:e|es|ing)|(?:re)?us(?:e|es|ing)|via|through|rel(?:y|ies|ying) on|built on|builds? on|import(?:s|ing)?|delegates? to)`
+	codeNoun   = `(?:helpers?|functions?|methods?|types?|structs?|class(?:es)?|interfaces?|constants?|fields?|hooks?|fixtures?|predicates?|variables?|utility|counters?|components?|decorators?)`
+	fileNoun   = `(?:files?|scripts?|modules?|packages?|migrations?|folders?|director(?:y|ies))`
+	siblings   = `(?:[§¶](?: \([^)]*\))?(?:,|,? and|,? or) )*`
+	fillers    = `(?:(?:the|a|an|its|our|two|three|both|new|small|shared|test|unit|unexported|exported|private|public|internal|documented|` + codeNoun + `|` + fileNoun + `),? )*`
+)
+
+func ending(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?:` + pattern + `)$`) }
+
+var (
+	doubtBefore = regexp.MustCompile(`\b(?:no|not|never|without|instead of|rather than|such as|for example|if|unless|whether|or|maybe|might|could|optionally|consider|formerly|previously|was|were)\b[^,:]{0,40}$|n't\b[^,:]{0,40}$|^if\b.*\b(?:exist|present|missing|absent|already)`)
+	denial      = ending(`\b(?:no|not|any|an|if|whether|or) (?:\w+ ){1,2}`)
+	doubtAfter  = regexp.MustCompile(`^[^,]{0,30}\b(?:if (?:it|one|there|\w+ed|necessary|present|any|not|missing|absent|applicable)|or (?:similar|equivalent|appropriate|wherever|create|a new|new)|(?:does|do) not(?: yet)? exist|n't exist|no longer|optional)\b|^ \(?or `)
+	doubtTitle  = regexp.MustCompile(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
+
+	newBefore = ending(`\bnew (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
+	newAfter  = regexp.MustCompile(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?: file| package| module)?|create[d]?|to be created)\s*(?:$|[)\],;:.—–-])`)
+	made      = ending(`\b` + makeVerb + `:? ` + fillers + `(?:called |named )?` + siblings)
+	madeFile  = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
+	moved     = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
+	filled    = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
+	makes     = regexp.MustCompile(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
+
+	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already(?: \w+)?|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
+	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
+	sourced       = regexp.MustCompile(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
+	already       = regexp.MustCompile(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)`)
+	changed       = ending(`\b` + changeVerb + `:? ` + fillers + siblings + `|\[(?:modify|delete)\] `)
+	modified      = regexp.MustCompile(`^\s*[(\[](?:modif|edit|updat|chang|delet)`)
+	used          = ending(`\b` + useVerb + ` ` + fillers + siblings)
+	consults      = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|modell?ed on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
+	cites         = regexp.MustCompile(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|for|with)\b[^,:]*$`)
+	located       = ending(`(?:^|\b)(?:in|to|into|of|inside|within|at) (?:the )?(?:existing |new )?(?:` + fileNoun + ` )?` + siblings + `|[(:—–] ?` + siblings)
+	editing       = regexp.MustCompile(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
+	opener        = regexp.MustCompile(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|;)? ?)*$`)
+
+	actionCell  = regexp.MustCompile(`(?i)^(new|create|add|modify|modified|edit|update|delete)( file)?$`)
+	eitherLabel = regexp.MustCompile(`(creat|new|add).*(modif|updat|edit|chang)|(modif|updat|edit|chang).*(creat|new|add)`)
+	createLabel = regexp.MustCompile(`^\W*(?:files? (?:to )?)?(?:creates?|created|new|add|adds|added)(?: files?)?$`)
+	changeLabel = regexp.MustCompile(`^\W*(?:files? (?:to )?)?(?:modify|modifies|modified|edit|edits|update|updates|delete|remove)(?: files?)?$`)
+	thereLabel  = regexp.MustCompile(`^\W*(?:existing|reference|references|reads?|no changes?|unchanged|patterns? to follow)\b`)
+	filesLabel  = regexp.MustCompile(`\b(?:files?|touch(?:es|ed)?|paths?|targets?|changes|where|owns|writes|scope)\b`)
+)
+
+// judge settles what the wording claims of m.
+func (m *mention) judge() {
+	if n := lineAfter.FindStringSubmatch(m.after); n != nil && isFile(m) {
+		m.At, _ = strconv.Atoi(n[1]) // 0 if it overflows
+	}
+	spanned := m.claim
+	if isFile(m) {
+		m.claim, m.edits = m.fileClaim()
+	} else {
+		m.claim = m.symbolClaim()
+	}
+	if m.claim == names {
+		m.claim = spanned
+	}
+	doubt := doubtBefore
+	if m.claim == asserts && existing.MatchString(m.before) {
+		doubt = denial // only a word right beside "existing" takes it back
+	}
+	doubted := doubt.MatchString(m.before) || doubtAfter.MatchString(m.after) || m.block.under(doubtTitle) || strings.Contains(m.after, "~~")
+	switch {
+	case doubted && m.claim.mayCreate():
+		m.claim, m.edits = introduces, false
+	case doubted:
+		m.claim, m.edits = doubts, false
+	}
+}
+
+func (w wording) fileClaim() (c claim, edits bool) {
+	listed := opener.MatchString(w.before)
+	placed := located.MatchString(w.before) && editing.MatchString(w.before) && !cites.MatchString(w.before)
+	inList := listed && (filesLabel.MatchString(w.label) || changeLabel.MatchString(w.label)) && !thereLabel.MatchString(w.label)
+	switch {
+	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), madeFile.MatchString(w.before):
+		return creates, true
+	case existing.MatchString(w.before), already.MatchString(w.after), holdsExisting.MatchString(w.before):
+		return asserts, placed || inList && !strings.Contains(w.after, "unchanged") || changed.MatchString(strings.Replace(w.before, "existing ", "", 1))
+	case listed && eitherLabel.MatchString(w.label), moved.MatchString(w.before), made.MatchString(w.before):
+		return introduces, true
+	case listed && createLabel.MatchString(w.label):
+		return creates, true
+	case listed && changeLabel.MatchString(w.label), changed.MatchString(w.before), modified.MatchString(w.after):
+		return changes, true
+	case listed && thereLabel.MatchString(w.label):
+		return asserts, false
+	case consults.MatchString(w.before), used.MatchString(w.before):
+		return uses, false
+	case inList:
+		return lists, true
+	case listed && strings.HasPrefix(w.label, "test"):
+		return introduces, false
+	case placed && changesFirst.MatchString(w.before):
+		return changes, true
+	case makes.MatchString(w.sentence()) && !cites.MatchString(w.before):
+		return introduces, placed
+	}
+	return names, placed
+}
+
+// changesFirst matches a sentence that changes a symbol, which its file must then hold.
+var changesFirst = regexp.MustCompile(`^` + changeVerb + ` ` + fillers + `§`)
+
+func (w wording) symbolClaim() claim {
+	switch {
+	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), moved.MatchString(w.before):
+		return creates
+	case existing.MatchString(w.before), already.MatchString(w.after):
+		return asserts
+	case made.MatchString(w.before), filled.MatchString(w.before), opener.MatchString(w.before) && createLabel.MatchString(w.label):
+		return creates
+	case changed.MatchString(w.before):
+		return changes
+	case sourced.MatchString(w.after) && leansOn.MatchString(w.before):
+		return asserts
+	case used.MatchString(w.before), consults.MatchString(w.before):
+		return uses
+	case opener.MatchString(w.before), strings.HasSuffix(w.before, " a "), strings.HasSuffix(w.before, " an "):
+		return introduces
+	}
+	return names
+}

@@ -1,0 +1,146 @@
+package check
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deliberate/internal/ground"
+)
+
+var (
+	shellCommand = regexp.MustCompile(`^(?:\$ )?(?:[A-Z_]+=\S* )*(?:(?:go|make|just|npm|npx|pnpm|yarn|bun|node|cargo|pytest|python3?|uv|poetry|mise|bash|sh|cd|git) [^=:(]|\./[\w./-]+ )`)
+	shellListing = regexp.MustCompile(`^(sh|bash|shell|zsh|console)$`)
+	commandEnd   = regexp.MustCompile(`&&|\|\|?|;`)
+	commandLead  = regexp.MustCompile(`^\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:(?:uv|poetry) run )?(?:python3? -m )?`)
+	commandTail  = regexp.MustCompile(`\s(#|\d?>).*|\s--\s.*`)
+	runsIt       = regexp.MustCompile(`(?i)\b(run|execute|with|via):? (the script )?$`)
+	plainWord    = regexp.MustCompile(`^[\w./][\w./:-]*$`)
+	addsCommand  = regexp.MustCompile(`(?i)\b(add|adds|create|new|define|introduce)\b.*\b(targets?|scripts?|recipes?)\b|\b(add|adds|new) (a |the )?$|\b(no|not|if)\b[^,.]*$`)
+)
+
+// A command is one simple shell command of the plan.
+type command struct {
+	line  int
+	words []string
+}
+
+// commands returns the commands in shell listings and code spans, less those
+// that the plan has run already, adds or doubts.
+func (p *plan) commands() (all []command) {
+	add := func(line int, text string) {
+		for _, simple := range commandEnd.Split(commandTail.ReplaceAllString(text, ""), -1) {
+			if words := strings.Fields(commandLead.ReplaceAllString(simple, "")); len(words) > 0 {
+				all = append(all, command{line, words})
+			}
+		}
+	}
+	for _, b := range p.blocks {
+		switch {
+		case (&mention{block: b}).done() || b.under(doubtTitle):
+		case b.form != listing:
+			for _, at := range codeSpan.FindAllStringIndex(b.text, -1) {
+				span, before := b.text[at[0]+1:at[1]-1], b.text[max(0, at[0]-reach):at[0]]
+				if (shellCommand.MatchString(span) || runsIt.MatchString(before)) && !addsCommand.MatchString(before) {
+					add(b.line+strings.Count(b.text[:at[0]], "\n"), span)
+				}
+			}
+		// A listing with no language may be prose, with lines such as "make sure that".
+		case shellListing.MatchString(b.lang) || b.lang == "" && shellCommand.MatchString(b.text):
+			script, _, _ := strings.Cut(b.text, "<<") // and so may a here-document
+			for i, line := range strings.Split(script, "\n") {
+				add(b.line+i, line)
+			}
+		}
+	}
+	return all
+}
+
+// checkCommands reports commands that name what is not there, and returns how many it understood.
+func (c *checker) checkCommands() (understood int) {
+	seen := map[string]bool{}
+	for _, cmd := range c.commands() {
+		faults, known := c.judgeCommand(cmd.words[0], cmd.words[1:])
+		if known {
+			understood++
+		}
+		for _, f := range faults {
+			if !seen[f.Subject] && !slices.ContainsFunc(c.findings, func(o Finding) bool { return o.Subject == f.Subject && o.Severity == Error }) {
+				seen[f.Subject] = true
+				c.report(MissingCommand, f.Severity, cmd.line, f.Subject, "`%s`: %s", strings.Join(cmd.words, " "), f.Message)
+			}
+		}
+	}
+	return understood
+}
+
+func (c *checker) judgeCommand(program string, args []string) (faults []Finding, known bool) {
+	words := operands(args)
+	verb := ""
+	if len(words) > 0 {
+		verb = words[0]
+	}
+	switch program {
+	case "make":
+		return c.judgeTargets(makeRunner, words), true
+	case "just":
+		return c.judgeTargets(justRunner, words[:min(1, len(words))]), true
+	case "npm", "pnpm", "yarn", "bun":
+		if verb == "run" && len(words) > 1 && path.Ext(words[1]) == "" {
+			return c.judgeTargets(npmRunner, words[1:2]), true
+		}
+		if program != "npm" && strings.Contains(verb, ":") || program != "bun" && verb == "test" {
+			return c.judgeTargets(npmRunner, words[:1]), true
+		}
+	case "go":
+		if slices.Contains([]string{"test", "vet", "build", "generate"}, verb) {
+			return c.judgePaths("package", words[1:]), true
+		}
+		if verb == "run" {
+			return c.judgePaths("package", words[1:min(2, len(words))]), true
+		}
+	case "pytest":
+		return c.judgePaths("test path", words), true
+	case "bash", "sh", "node", "python", "python3":
+		return c.judgePaths("script", words[:min(1, len(words))]), true
+	}
+	if strings.Contains(program, "/") && ground.IsSource(program) {
+		return c.judgePaths("script", []string{program}), true
+	}
+	return nil, false
+}
+
+var takesValue = regexp.MustCompile(`^-(C|f|j|k|m|o|p|c|e|w|run|skip|bench|tags|count|timeout|fuzz|cpu|coverprofile|coverpkg|ldflags|-filter|-prefix|-workspace|-cov|-ignore)$`)
+
+// operands returns the arguments that are plain words, and neither flags nor their values.
+func operands(args []string) (words []string) {
+	for i, arg := range args {
+		if plainWord.MatchString(arg) && (i == 0 || !takesValue.MatchString(args[i-1])) {
+			words = append(words, arg)
+		}
+	}
+	return words
+}
+
+// judgePaths finds the paths that are missing from a folder that is here.
+func (c *checker) judgePaths(noun string, written []string) (faults []Finding) {
+	for _, w := range written {
+		p, _, _ := strings.Cut(path.Clean(strings.TrimSuffix(w, "...")), "::")
+		if _, found := c.locate(p); found || vague.MatchString(p) || derived.MatchString(p) || !strings.Contains(w, "/") || c.planned(p) {
+			continue
+		}
+		top, _, _ := strings.Cut(p, "/")
+		if _, rooted := c.locate(top); rooted || strings.HasPrefix(w, "./") {
+			faults = append(faults, Finding{Severity: Error, Subject: p, Message: "there is no " + noun + " " + p + ", and no task creates it" + nearest(c.nearestFile(p))})
+		}
+	}
+	return faults
+}
+
+// planned reports whether the plan may make p, or a file in it.
+func (c *checker) planned(p string) bool {
+	return c.plannedAbove(p) || c.madeByCommand(p) || slices.ContainsFunc(c.mentions, func(m *mention) bool {
+		return isFile(m) && (m.claim.mayCreate() || m.edits) && (strings.Contains("/"+m.file+"/", "/"+p+"/") || m.file == path.Base(p))
+	})
+}

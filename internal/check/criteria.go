@@ -1,0 +1,133 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A criterion is a numbered requirement of the spec, or of the plan itself.
+type criterion struct {
+	family string // "FR" in FR-001; "" for a plain number and for AC
+	number string // such as "4" or "2.1"
+	name   string
+	block  *block
+}
+
+const (
+	criterionWord = `(?i:criteri(?:on|a)|requirements?|reqs?\.?|acs?|covers|satisfies)`
+	criterionID   = `(?:(AC|FR|NFR|SC|REQ|R)[- ]?)?0*(\d+(?:\.\d+)?)\b`
+)
+
+var (
+	criteriaTitle    = regexp.MustCompile(`(?i)acceptance|criteria|^\W*(functional )?requirements\W*$`)
+	requirementTitle = regexp.MustCompile(`(?i)^requirement (\d+)`)
+	criterionLabel   = regexp.MustCompile(`^\W*` + criterionID)
+	criterionList    = regexp.MustCompile(`\b(?:` + criterionWord + `:?\s*#?|(?:AC|FR|NFR|SC|REQ|R)-?)\d[\d.]*(?:\s*(?:,? and|,|&|/|` + rangeWord + `)\s*#?(?:[A-Z]{1,3}[- ]?)?\d[\d.]*)*`)
+	criterionItem    = regexp.MustCompile(`(` + rangeWord + `)?\s*#?` + criterionID)
+	coversColumn     = regexp.MustCompile(`^(` + criterionWord + `|acceptance criteri\w+)$`)
+)
+
+func family(prefix string) string { return strings.TrimPrefix(prefix, "AC") }
+
+// criteriaIn returns the criteria that blocks define.
+func criteriaIn(blocks []*block) (all []criterion) {
+	for _, b := range blocks {
+		m := criterionLabel.FindStringSubmatch(strings.TrimLeft(b.text, "| "))
+		switch {
+		case b.form == listing || b.task != nil:
+		case m != nil && m[1] != "":
+			all = append(all, criterion{family(m[1]), m[2], strings.TrimLeft(m[0], "[( "), b})
+		case b.number != "" && b.level == proseLevel+listLevel && b.under(criteriaTitle):
+			number := b.number
+			for h := range b.lineage() {
+				if r := requirementTitle.FindStringSubmatch(h.text); r != nil {
+					number = r[1] + "." + number
+				}
+			}
+			all = append(all, criterion{"", number, "criterion " + number, b})
+		}
+	}
+	return all
+}
+
+// checkCriteria reports the criteria that the plan leaves out, and returns how
+// many there are. Leaving one out is an error only in a plan that cites at least
+// half of its family: a few citations in passing promise no full account.
+func (c *checker) checkCriteria() int {
+	all := criteriaIn(parse(c.spec))
+	if len(all) == 0 {
+		all = criteriaIn(c.blocks)
+	}
+	cited, first := c.citations(all)
+	total, covered := map[string]int{}, map[string]int{}
+	for _, k := range all {
+		if total[k.family]++; cited[k] {
+			covered[k.family]++
+		}
+	}
+	var passing []string
+	for _, k := range all {
+		switch n := covered[k.family]; {
+		case cited[k] || n == 0:
+		case n < 2 || 2*n < total[k.family]:
+			passing = append(passing, strings.TrimPrefix(k.name, "criterion "))
+		default:
+			gist, _, _ := strings.Cut(strings.TrimLeft(strings.TrimPrefix(k.block.text, k.name), ":. "), "\n")
+			c.report(UncoveredCriterion, Error, first, k.name, "no task refers to %s: %.100s", k.name, gist)
+		}
+	}
+	if passing != nil {
+		c.report(UncoveredCriterion, Note, first, "", "the plan cites some criteria by number, but not %s", strings.Join(passing, ", "))
+	}
+	return len(all)
+}
+
+// citations returns the criteria that the plan cites, and the line where it first does.
+func (c *checker) citations(all []criterion) (cited map[criterion]bool, first int) {
+	cited = map[criterion]bool{}
+	for _, b := range c.blocks {
+		if slices.ContainsFunc(all, func(k criterion) bool { return k.block == b }) {
+			continue
+		}
+		for _, cell := range b.cells() {
+			if coversColumn.MatchString(cell.label) {
+				cell.text = "criteria " + cell.text
+			}
+			for _, list := range criterionList.FindAllString(cell.text, -1) {
+				prefix, from := "", ""
+				for _, m := range criterionItem.FindAllStringSubmatch(list, -1) {
+					if m[2] != "" {
+						prefix = family(m[2])
+					}
+					if m[1] == "" || from == "" {
+						from = m[3]
+					}
+					for _, k := range all {
+						if (k.family == prefix || prefix == "" || prefix == "R" && k.family == "") && within(k.number, from, m[3]) {
+							if cited[k] = true; first == 0 {
+								first = b.line
+							}
+						}
+					}
+					from = m[3]
+				}
+			}
+		}
+	}
+	return cited, first
+}
+
+// within reports whether number lies in a range, where 2 takes in 2.1.
+func within(number, from, to string) bool {
+	parts := func(s string) (ns []int) {
+		for part := range strings.SplitSeq(s, ".") {
+			n, _ := strconv.Atoi(part) // digits, by the pattern
+			ns = append(ns, n)
+		}
+		return ns
+	}
+	n, last := parts(number), parts(to)
+	return slices.Compare(n, parts(from)) >= 0 && slices.Compare(n[:min(len(n), len(last))], last) <= 0
+}

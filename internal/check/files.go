@@ -1,0 +1,144 @@
+package check
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deliberate/internal/ground"
+	"deliberate/internal/repo"
+)
+
+// derived matches paths that a build, a run or a developer's own set-up makes.
+var derived = regexp.MustCompile(`(^|/)(node_modules|dist|build|target|out|bin|tmp|coverage|\.venv|\.next|\.git|\.env[\w.]*)(/|$)|\.local\.|\.log$|^[A-Z]\w+\.js$`)
+
+// checkFiles reports files that are missing, lines past a file's end, and new files that exist.
+func (c *checker) checkFiles() {
+	// A plan that marks its new files says of the other listed ones that they exist.
+	marksNew := slices.ContainsFunc(c.mentions, func(m *mention) bool {
+		return isFile(m) && m.block.task != nil && newAfter.MatchString(m.after)
+	})
+	for _, all := range c.subjects(isFile) {
+		if all[0].found {
+			c.checkNew(all)
+			c.checkLines(all)
+		} else {
+			c.checkMissing(all, marksNew)
+		}
+	}
+}
+
+func (c *checker) checkMissing(all []*mention, marksNew bool) {
+	m := slices.MaxFunc(all, func(a, b *mention) int { return int(a.fileWeight() - b.fileWeight()) })
+	weight := m.fileWeight()
+	earlier := all[:slices.Index(all, m)]
+	excused := slices.ContainsFunc(all, func(o *mention) bool {
+		introduced := o.claim == introduces && (weight < uses || slices.Contains(earlier, o))
+		return o.claim == creates || o.done() || introduced && (weight < asserts || o.edits && o.block.task != m.block.task) || weight < asserts && o.claim == doubts
+	})
+	if weight < lists || excused || derived.MatchString(m.file) || c.plannedAbove(m.file) || c.madeByCommand(m.file) {
+		return
+	}
+	// Only a path into this repository, or a name of source code, is surely meant to be here.
+	top, _, nested := strings.Cut(m.file, "/")
+	_, rooted := c.locate(top)
+	ours := nested && rooted && path.Ext(m.file) != "" || ground.IsSource(m.file) && weight >= changes
+	if !ours && !ground.IsFileName(path.Base(m.file)) {
+		return
+	}
+	sure := weight >= changes || weight == uses && nested && ground.IsSource(m.file) || weight == lists && marksNew && m.block.task != nil && !ground.IsTest(m.file)
+	// The code may speak of a file that it writes, or that lies in its users' projects.
+	spoken := !nested && slices.ContainsFunc(c.near, func(file string) bool { return strings.Contains(c.read(file), m.file) })
+	c.report(MissingFile, errorIf(ours && sure && !spoken), m.Line, m.file, "%s does not exist, and no task creates it%s", m.file, nearest(c.nearestFile(m.file)))
+}
+
+// fileWeight is m's claim, raised where a line number or a symbol vouches for the file.
+func (m *mention) fileWeight() claim {
+	if m.At > 0 && m.claim != doubts {
+		return asserts
+	}
+	return m.claim
+}
+
+// plannedAbove reports whether the plan makes a folder that file lies in.
+func (c *checker) plannedAbove(file string) bool {
+	return slices.ContainsFunc(c.mentions, func(m *mention) bool {
+		return isFile(m) && !m.found && m.claim.mayCreate() && strings.HasPrefix(file, m.file+"/")
+	})
+}
+
+var making = regexp.MustCompile(`(?m)(?:\b(?:touch|mv|cp|tee|mkdir)\s|\s>\s|\s-o\s).*$`)
+
+// madeByCommand reports whether a shell command in the plan may write file.
+func (c *checker) madeByCommand(file string) bool {
+	return slices.ContainsFunc(c.blocks, func(b *block) bool {
+		return strings.Contains(b.text, file) && strings.Contains(strings.Join(making.FindAllString(b.text, -1), " "), file)
+	})
+}
+
+// nearestFile prefers a namesake, and otherwise a file in the same folder.
+func (c *checker) nearestFile(file string) string {
+	if namesakes := c.tree.Named(path.Base(file)); len(namesakes) == 1 {
+		return namesakes[0]
+	}
+	dir := path.Dir(file)
+	inside, err := c.view.In(dir)
+	if err != nil || dir == "." {
+		return c.view.Nearest(file)
+	}
+	var siblings []string
+	for _, f := range inside {
+		if path.Dir(f.Path) == dir {
+			siblings = append(siblings, path.Base(f.Path))
+		}
+	}
+	if base := closest(path.Base(file), siblings); base != "" {
+		return path.Join(dir, base)
+	}
+	return ""
+}
+
+var removes = regexp.MustCompile(`\b(delet|remov|renam|mov|replac|overwrit|rewrit|recreat)`)
+
+func (c *checker) checkNew(all []*mention) {
+	if slices.ContainsFunc(all, func(m *mention) bool { return removes.MatchString(m.label+m.before) || m.claim.mayCreate() && m.done() }) {
+		return
+	}
+	for _, m := range all {
+		if m.claim == creates && m.Path == m.file && c.view.Has(m.file) && !c.isMount(m.file) {
+			// A bare name may be meant for some other folder.
+			sure := (strings.Contains(m.file, "/") || ground.IsSource(m.file) && len(c.folders) == 1) && !addsTo.MatchString(m.sentence())
+			c.report(FileExists, errorIf(sure), m.Line, m.file, "%s is to be created, but exists already", m.file)
+			return
+		}
+	}
+}
+
+// addsTo matches a sentence that allows for the file being there.
+var addsTo = regexp.MustCompile(`\b(or|exists?|existing|extend|append|replac\w+)\b`)
+
+func (c *checker) isMount(file string) bool {
+	_, ok := c.view.Repo().Mount(file)
+	return ok
+}
+
+func (c *checker) checkLines(all []*mention) {
+	var grown *task // the first task to change the file, after which its length is unknown
+	length := -1
+	for _, m := range all {
+		if m.At > 0 && !m.done() {
+			if length < 0 {
+				length = len(repo.Lines(c.read(m.file)))
+			}
+			// One line past the end is where an addition goes.
+			if length > 0 && m.At > length+1 {
+				sure := (grown == nil || grown == m.block.task) && (m.Path == m.file || len(c.tree.Named(path.Base(m.file))) == 1)
+				c.report(MissingLine, errorIf(sure), m.Line, m.file, "%s has no line %d; it ends at line %d", m.file, m.At, length)
+			}
+		}
+		if m.edits && grown == nil {
+			grown = m.block.task
+		}
+	}
+}

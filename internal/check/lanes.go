@@ -1,0 +1,63 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	anyID     = `(?:` + idPattern + `|[A-Z])\b`
+	taskWord  = `(?i:tasks?|steps?|units?|items?)`
+	rangeWord = `(?:–|—|-|\.\.|to|through)`
+	listRest  = `(?:(?:\s*\([^()]*\))?\s*(?:,? and|,|&|\+|/|∥|‖|\|\||` + rangeWord + `)\s*#?` + anyID + `)*`
+)
+
+var (
+	shortID  = regexp.MustCompile(`^[A-Z]{1,2}-?\d[\w.]*$`)
+	idList   = regexp.MustCompile(`(?:\b(` + taskWord + `|` + groupPattern + `(?i:e?s)?)\s+#?|\b)(` + anyID + listRest + `)`)
+	listItem = regexp.MustCompile(`\([^()]*\)|(` + rangeWord + `)?\s*\b(` + anyID + `)`)
+	isTask   = regexp.MustCompile(`^` + taskWord + `$`)
+	lettered = regexp.MustCompile(`^[A-Z]+-?\d|^\d+\.?[A-Z]`)
+	// leadingList matches the references that open a text, and no further.
+	leadingList = regexp.MustCompile(`^(?:[\s:,&+#\[\]]|\([^()]*\)|\b(?:and|both|` + taskWord + `|` + groupPattern + `(?i:e?s)?)\b|` + rangeWord + `|` + anyID + `)*`)
+	bareEnd     = regexp.MustCompile(`^\s*($|[.;)])`)
+)
+
+// lanes returns the tasks that text refers to: a lane for each task, and one
+// for each whole group. A number with no "task" before it counts only if bare.
+func (p *plan) lanes(text string, bare bool) (lanes [][]*task) {
+	add := func(lane ...*task) {
+		if len(lane) > 0 && !slices.ContainsFunc(lanes, func(l []*task) bool { return slices.Contains(l, lane[0]) }) {
+			lanes = append(lanes, lane)
+		}
+	}
+	for _, list := range idList.FindAllStringSubmatch(text, -1) {
+		word := strings.ToLower(list[1])
+		var last *task
+		for _, m := range listItem.FindAllStringSubmatch(list[2], -1) {
+			t := p.find(m[2])
+			switch {
+			case word != "" && !isTask.MatchString(word):
+				id := " " + strings.ToLower(m[2])
+				add(slices.Concat(p.groups[strings.TrimSuffix(word, "s")+id], p.groups[strings.TrimSuffix(word, "hes")+"h"+id])...)
+			case t == nil || word == "" && !bare && !lettered.MatchString(m[2]):
+			case m[1] != "" && last != nil && last.index < t.index:
+				for _, between := range p.tasks[last.index+1 : t.index+1] {
+					add(between)
+				}
+			default:
+				add(t)
+			}
+			last = t
+		}
+	}
+	return lanes
+}
+
+// leadingLanes returns the lanes that text starts with. "3" is a task in
+// "needs 3", and none in "needs 3 retries".
+func (p *plan) leadingLanes(text string) [][]*task {
+	lead := leadingList.FindString(text)
+	return p.lanes(lead, bareEnd.MatchString(text[len(lead):]))
+}

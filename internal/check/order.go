@@ -1,0 +1,251 @@
+package check
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A parallel is a set of lanes that run at once. Most lanes are a single task.
+type parallel struct {
+	line  int
+	lanes [][]*task
+}
+
+// A need is one task's stated dependence on another.
+type need struct {
+	on   *task
+	line int
+}
+
+const atOnce = `\b(?:in parallel|parallel(?:ly|i[sz]able|i[sz]ed)?|concurrent(?:ly)?|simultaneous(?:ly)?|at the same time|at once|side by side)\b|∥|‖| \|\| `
+
+var (
+	orderTitle   = regexp.MustCompile(`(?i)^[\W\d]*(?:(?:task|execution|work|suggested|implementation|build) )?(order|sequenc|schedul|dependenc|parallel|waves\b|groups\b|batches\b|execution\b)`)
+	saysParallel = regexp.MustCompile(`(?i)` + atOnce)
+	saysTogether = regexp.MustCompile(`(?i)` + atOnce + `|\btogether\b|\balongside\b`)
+	saysSerial   = regexp.MustCompile(`(?i)(\b(not|never|cannot|no|none)|n't)\b[ :]*(\w+ ){0,4}(` + atOnce + `|together|alongside)|\b(sequential(ly)?|serial(ly)?|in order|in sequence|one (after|at a)|except|unless)\b|parallel\w*:? no\b`)
+	negation     = regexp.MustCompile(`(?i)\b(not|never|no|none)\b|n't\b`)
+	parallelMark = regexp.MustCompile(`[\[(](P|∥|(?i:parallel))[\])]`)
+	// A rule for every group, such as "tasks in one wave run in parallel".
+	groupRule  = regexp.MustCompile(`(?i)\b(in|within|of|inside|share|sharing) (a|one|each|any|the same) (` + groupPattern + `|row|line)\b[^.]*(` + atOnce + `)`)
+	theseRun   = regexp.MustCompile(`(?i)^\W*((these|both|all|the following|the)( \w+){0,2} (tasks|steps)|these|both|run|execution:|mode:)[^.]{0,40}(` + atOnce + `)`)
+	withOthers = regexp.MustCompile(`(?i)(parallel(?:i[sz]able)? (with|to)|concurrent(ly)? with|alongside|same time as|parallel:)`)
+	needsCue   = regexp.MustCompile(`(?i)\b(depends? (?:up)?on|depends|dependenc(?:y|ies)|deps|blocked by|requires?|needs|prerequisites?|(?:runs? |starts? )?after|waits? for)\b:?\s*`)
+	needColumn = regexp.MustCompile(`depend|after|blocked|needs|requires|prereq`)
+	groupField = regexp.MustCompile(`(?:^|[(\[,;] ?)(?i:parallel )?(` + groupPattern + `):? (\w+)\s*(?:$|[)\],;.])`)
+	clauseEnd  = regexp.MustCompile(`(?i)[.;]\s|\bthen\b|\bfollowed by\b|→|->`)
+	condition  = regexp.MustCompile(`(?i)\b(after|once|when|before|depends? on|needs?|requires?)\b[^,:)]*(,\s*\w*\d[^,:)]*\))?`)
+	counted    = regexp.MustCompile(`(?i)\d\+? (tasks|steps|agents|workers|developers|people|files|tests|hours|days)\b`)
+	codeSpan   = regexp.MustCompile("`[^`]*`")
+)
+
+// readOrder finds the stages, the parallel groups and the dependencies.
+func (p *plan) readOrder() {
+	ruled := slices.ContainsFunc(p.blocks, func(b *block) bool {
+		rule := groupRule.FindString(b.text)
+		return b.task == nil && rule != "" && !saysSerial.MatchString(rule) && !parallelMark.MatchString(b.text) && !strings.Contains(b.text, "marked")
+	})
+	stage := 0
+	for _, b := range p.blocks {
+		if b.form == listing {
+			p.readDiagram(b, &stage)
+			continue
+		}
+		p.readHeadedGroup(b, ruled)
+		for _, c := range b.cells() {
+			c.text = codeSpan.ReplaceAllStringFunc(c.text, func(span string) string { return strings.Join(shortID.FindAllString(span, 1), "") })
+			p.readNeeds(b, c)
+			if b.task != nil {
+				p.readOwnPlace(b, c)
+			}
+			if !needColumn.MatchString(c.label) {
+				p.readSchedule(b, c, ruled, &stage)
+			}
+		}
+	}
+	p.readMarks()
+	for _, name := range slices.Sorted(maps.Keys(p.groups)) {
+		if tasks := p.groups[name]; ruled && !strings.HasPrefix(name, "phase") && !p.headed(name) {
+			p.addParallel(tasks[0].opens[0].line, alone(tasks))
+		}
+	}
+}
+
+// readDiagram reads each line of a plain listing that stands where the order is given.
+func (p *plan) readDiagram(b *block, stage *int) {
+	if b.task != nil || b.lang != "" && b.lang != "text" || !b.under(orderTitle) {
+		return
+	}
+	for i, text := range strings.Split(b.text, "\n") {
+		line := &block{line: b.line + i, text: text, parent: b.parent}
+		p.readSchedule(line, cell{text: text}, false, stage)
+	}
+}
+
+func (p *plan) headed(group string) bool {
+	return slices.ContainsFunc(p.blocks, func(b *block) bool { return strings.HasPrefix(strings.ToLower(b.text), group) })
+}
+
+// readHeadedGroup reads a heading, or a sentence below it, that calls the tasks under it parallel.
+func (p *plan) readHeadedGroup(b *block, ruled bool) {
+	head := b
+	switch label := groupLabel.MatchString(b.text); {
+	case b.task != nil || saysSerial.MatchString(b.text):
+		return
+	case b.form == prose && theseRun.MatchString(b.text) && len(p.lanes(b.text, false)) == 0 && !parallelMark.MatchString(b.text):
+		head = b.parent
+	case !label || withOthers.MatchString(b.text) || !ruled && !saysParallel.MatchString(b.text):
+		return
+	}
+	var tasks []*task
+	for _, t := range p.tasks {
+		if slices.ContainsFunc(t.opens, func(o *block) bool {
+			return o.parent == head || o.parent != nil && o.parent.form == prose && o.parent.parent == head
+		}) {
+			tasks = append(tasks, t)
+		}
+	}
+	p.addParallel(b.line, alone(tasks))
+}
+
+// readMarks groups each unbroken run of tasks marked [P] under one heading.
+func (p *plan) readMarks() {
+	var run []*task
+	flush := func() {
+		if len(run) > 0 {
+			p.addParallel(run[0].opens[0].line, alone(run))
+		}
+		run = nil
+	}
+	for _, t := range p.tasks {
+		marked := parallelMark.MatchString(t.opens[0].text)
+		if !marked || len(run) > 0 && run[0].opens[0].parent != t.opens[0].parent {
+			flush()
+		}
+		if marked {
+			run = append(run, t)
+		}
+	}
+	flush()
+}
+
+// readOwnPlace reads what a task says of its group, and of the tasks beside it.
+func (p *plan) readOwnPlace(b *block, c cell) {
+	if m := groupField.FindStringSubmatch(strings.TrimSpace(c.label + " " + c.text)); m != nil {
+		p.join(m[1]+" "+m[2], b.task)
+	}
+	for _, clause := range clauseEnd.Split(c.label+" "+c.text, -1) {
+		if at := withOthers.FindStringIndex(clause); at != nil && !saysSerial.MatchString(clause) {
+			for _, lane := range p.leadingLanes(clause[at[1]:]) {
+				p.addParallel(b.line, [][]*task{{b.task}, lane})
+			}
+		}
+	}
+}
+
+// readSchedule reads a statement of order, such as "Wave 2: tasks 3 and 4 in parallel, then 5".
+func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
+	label := groupLabel.FindStringSubmatch(c.text)
+	first := b.cells()[0]
+	tabled := b.form == row && groupLabel.MatchString(first.label+" 1") && (strings.Contains(c.label, "task") || strings.Contains(c.label, "step"))
+	apart := b.task == nil || slices.Index(b.task.opens, b) > 0
+	listed := apart && (tabled || label != nil && strings.Contains(c.text, ":") || b.number != "" && b.under(orderTitle))
+	text, hint := c.text, ""
+	if listed && label != nil {
+		hint, text, _ = strings.Cut(text, ":")
+	}
+	if tabled {
+		hint = b.header.text + b.text
+	}
+	clauses := clauseEnd.Split(text, -1)
+	chained := b.task == nil && b.form != row && b.under(orderTitle) && len(clauses) > 1 && !strings.ContainsAny(text, "→>") && strings.Contains(text, "then")
+	for _, clause := range clauses {
+		cue := saysParallel
+		if b.task == nil {
+			cue = saysTogether
+		}
+		said := cue.MatchString(clause) || listed && len(clauses) == 1 && (ruled || cue.MatchString(hint)) && !saysSerial.MatchString(hint)
+		if !said && !listed && !chained {
+			continue
+		}
+		lanes := p.lanes(condition.ReplaceAllString(clause, ""), listed || apart && b.under(orderTitle) && !counted.MatchString(clause))
+		if said && !saysSerial.MatchString(clause) {
+			p.addParallel(b.line, lanes)
+		}
+		*stage++
+		for _, t := range slices.Concat(lanes...) {
+			if t.stage == 0 && (listed || chained) {
+				t.stage = *stage
+			}
+			if listed && label != nil {
+				p.join(label[1], t)
+			}
+		}
+	}
+}
+
+// readNeeds reads "Depends on: 2, 3" in a task, and "Task 4 depends on Task 2" anywhere.
+func (p *plan) readNeeds(b *block, c cell) {
+	if needColumn.MatchString(c.label) {
+		c.text = "depends on " + c.text
+	}
+	for _, clause := range clauseEnd.Split(c.text, -1) {
+		at := needsCue.FindStringIndex(clause)
+		if at == nil || negation.MatchString(clause[:at[0]]) {
+			continue
+		}
+		lead := strings.TrimSpace(clause[:at[0]])
+		subjects := slices.Concat(p.leadingLanes(lead)...)
+		if b.task != nil && (ownNeed.MatchString(lead) || slices.Contains(b.task.opens, b)) {
+			subjects = []*task{b.task}
+		}
+		for _, t := range subjects {
+			for _, on := range slices.Concat(p.leadingLanes(clause[at[1]:])...) {
+				if on != t {
+					t.needs = append(t.needs, need{on, b.line})
+				}
+			}
+		}
+	}
+}
+
+var ownNeed = regexp.MustCompile(`(?i)^\W*((this|it)( task| step)?|(do|run|start) (this|it)( only)?|must run)?$|[(,]$`)
+
+func (p *plan) addParallel(line int, lanes [][]*task) {
+	same := func(g parallel) bool { return slices.EqualFunc(g.lanes, lanes, slices.Equal) }
+	if len(lanes) > 1 && !slices.ContainsFunc(p.parallels, same) {
+		p.parallels = append(p.parallels, parallel{line, lanes})
+	}
+}
+
+// alone gives each task a lane of its own.
+func alone(tasks []*task) [][]*task { return slices.Collect(slices.Chunk(tasks, 1)) }
+
+// together returns the line that runs a beside b, or 0. A stated dependence overrules it.
+func (p *plan) together(a, b *task) int {
+	for _, g := range p.parallels {
+		lane := func(t *task) int {
+			return slices.IndexFunc(g.lanes, func(lane []*task) bool { return slices.Contains(lane, t) })
+		}
+		if i, j := lane(a), lane(b); i >= 0 && j >= 0 && i != j && a.route(b) == nil && b.route(a) == nil {
+			return g.line
+		}
+	}
+	return 0
+}
+
+// route returns the shortest chain of dependencies from t to goal, without t, or nil.
+func (t *task) route(goal *task) []*task {
+	routes := map[*task][]*task{}
+	for queue := []*task{t}; len(queue) > 0 && routes[goal] == nil; queue = queue[1:] {
+		for _, n := range queue[0].needs {
+			if routes[n.on] == nil {
+				routes[n.on] = append(slices.Clip(routes[queue[0]]), n.on)
+				queue = append(queue, n.on)
+			}
+		}
+	}
+	return routes[goal]
+}

@@ -1,0 +1,134 @@
+package check
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"deliberate/internal/ground"
+)
+
+// checkConflicts reports parallel tasks that change one file.
+func (c *checker) checkConflicts() {
+	for _, all := range c.subjects(isFile) {
+		file := all[0].file
+		if c.tree.IsFolder(file) || !all[0].found && path.Ext(file) == "" {
+			continue
+		}
+		var editors []*mention
+		for _, m := range all {
+			t := m.block.task
+			if !m.edits || t == nil || t.done || slices.ContainsFunc(editors, func(e *mention) bool { return e.block.task == t }) {
+				continue
+			}
+			for _, e := range editors {
+				if line := c.together(e.block.task, t); line > 0 {
+					// A bare name may stand for a different file in each task.
+					sure := strings.Contains(m.Path, "/") && strings.Contains(e.Path, "/") || len(c.tree.Named(path.Base(file))) == 1 || all[0].found && strings.Contains(file, "/")
+					c.report(ParallelConflict, errorIf(sure), m.Line, file, "%s and %s run in parallel (line %d), and both change %s", e.block.task.name, t.name, line, file)
+					break
+				}
+			}
+			editors = append(editors, m)
+		}
+	}
+}
+
+var (
+	looksAhead = regexp.MustCompile(`\b(later|will|until|stub\w*|placeholder|future|next (task|step)|todo|for now|prepares? for|preparation|yet|upcoming)\b`)
+	leansOn    = regexp.MustCompile(`\b(` + useVerb + `|with|from|reads?|pass(es)?|returns?|wraps?|checks?|asserts?|polls?|increments?|sets?|takes?|runs?|loads?|consults?)\b`)
+	testAid    = regexp.MustCompile(`\b(helper|fake|fixture|mock|stub|harness)`)
+)
+
+// checkUses reports a task that uses what only a later or a parallel task creates.
+func (c *checker) checkUses() {
+	for _, all := range slices.Concat(c.subjects(isFile), c.subjects(isSymbol)) {
+		all = slices.DeleteFunc(all, func(m *mention) bool { return m.block.task == nil || m.claim == doubts })
+		slices.SortStableFunc(all, func(a, b *mention) int { return compare(a.block.task, b.block.task) })
+		i := slices.IndexFunc(all, func(m *mention) bool { return m.claim == creates })
+		if i < 0 || !c.isNew(all[i]) {
+			continue
+		}
+		maker := all[i]
+		for _, m := range all {
+			user, by := m.block.task, maker.block.task
+			line := c.together(user, by)
+			if user == by || user.route(by) != nil || line == 0 && compare(user, by) > 0 {
+				continue
+			}
+			if m.claim.mayCreate() || m.claim == lists {
+				break // this task may be the one that brings it in
+			}
+			if user.done || m.edits && line > 0 || looksAhead.MatchString(m.sentence()) || c.testsFirst(user, maker) {
+				continue
+			}
+			when := "later"
+			if line > 0 {
+				when = "in parallel with it"
+			}
+			subject := m.file + m.Name
+			sure := m.claim >= uses || isSymbol(m) && (m.Called || leansOn.MatchString(m.before))
+			c.report(TaskOrder, errorIf(sure), m.Line, subject, "%s uses %s, which %s creates (line %d) and which runs %s", user.name, subject, by.name, maker.Line, when)
+			if sure {
+				break
+			}
+		}
+	}
+}
+
+// isNew reports whether what m creates is missing today, and has a name that is surely its own.
+func (c *checker) isNew(m *mention) bool {
+	if isFile(m) {
+		return !m.found
+	}
+	distinct := ground.IsCompound(m.Name) || m.Called
+	// A name found elsewhere may be a library's, which "add" only puts to use.
+	elsewhere := c.far[m.Name] != "" && (len(c.folders) == 0 || !c.onlyGo())
+	return distinct && c.holders[m.Name] == nil && !elsewhere
+}
+
+// testsFirst reports whether user only writes tests for code that maker is yet to write.
+func (c *checker) testsFirst(user *task, maker *mention) bool {
+	if tests, others := c.edited(maker.block.task); tests > 0 && (others == 0 || testAid.MatchString(maker.sentence())) {
+		return false // what it makes is for tests too
+	}
+	tests, others := c.edited(user)
+	return others == 0 && (tests > 0 || user.testsFirst)
+}
+
+// edited counts the mentions by which t changes tests, and other files.
+func (p *plan) edited(t *task) (tests, others int) {
+	for _, m := range p.mentions {
+		switch {
+		case m.block.task != t || !m.edits:
+		case ground.IsTest(m.file):
+			tests++
+		default:
+			others++
+		}
+	}
+	return tests, others
+}
+
+// checkDependencies reports cycles, and dependencies that the stated order breaks.
+func (c *checker) checkDependencies() {
+	cyclic := map[*task]bool{}
+	for _, t := range c.tasks {
+		if cycle := t.route(t); cycle != nil && !cyclic[t] {
+			chain := []string{t.name}
+			for _, link := range cycle {
+				cyclic[link], chain = true, append(chain, link.name)
+			}
+			first := t.needs[slices.IndexFunc(t.needs, func(n need) bool { return n.on == cycle[0] })]
+			c.report(DependencyCycle, Error, first.line, "", "tasks wait for each other: %s", strings.Join(chain, " needs "))
+		}
+	}
+	for _, t := range c.tasks {
+		for _, n := range t.needs {
+			if !cyclic[t] && t.stage > 0 && n.on.stage > t.stage {
+				c.report(TaskOrder, Error, n.line, "", "%s depends on %s, which the plan runs later", t.name, n.on.name)
+			}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package check
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A plan is what was understood of a plan's text.
+type plan struct {
+	text      string
+	blocks    []*block
+	tasks     []*task
+	byID      map[string][]*task // more than one where numbers start again
+	groups    map[string][]*task // by name, such as "phase 2"
+	parallels []parallel
+	mentions  []*mention
+}
+
+// A task is one unit of work. It may open twice, in a checklist and in detail.
+type task struct {
+	name       string // as a message gives it
+	index      int
+	opens      []*block
+	stage      int // its place in an order given apart from the tasks, from 1; or 0
+	needs      []need
+	done       bool
+	testsFirst bool // it writes tests that may fail at first
+}
+
+const (
+	idPattern    = `(?:[A-Z]{1,2}-?)?\d+(?:\.\d+|\.?[A-Za-z]\b)*`
+	groupPattern = `(?i:group|wave|phase|stage|batch|track|lane|stream|round|milestone|chunk|part)`
+)
+
+var (
+	titleLabel = regexp.MustCompile(`^(?:(?i:task|step)|` + groupPattern + `) (?:\d|[A-Z]\b)|^[A-Z]{1,2}-?\d+\b|^\d+[.)] `)
+	labelEnd   = regexp.MustCompile(`^(?i:task|step) [\w.]+\s*[:.—–-]\s`)
+	groupLabel = regexp.MustCompile(`^\W*(?:(?i:parallel) )?(` + groupPattern + ` (?:\d+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine)))\b`)
+	// styles are the ways to open a task, the surest first. Each captures the id.
+	styles = []*regexp.Regexp{
+		regexp.MustCompile(`^\W*(?i:task|unit|work item|work package|item|ticket) #?(` + idPattern + `|[A-Z]\b)`),
+		regexp.MustCompile(`^\W*((?:T|U|WP|TASK)-?\d+(?:\.\d+|[a-z]\b)*)`),
+		regexp.MustCompile(`^\W*(?i:step) (` + idPattern + `|[A-Z]\b)`),
+		regexp.MustCompile(`^(\d+(?:\.\d+|\.?[A-Za-z]\b)*|[A-EMPSW]-?\d+)[.):]?\s`),
+	}
+	titleFollows = regexp.MustCompile(`^\s*($|[:.)(\[\]|—–-])`)
+	asideTitle   = regexp.MustCompile(`(?i)^[\W\d]*(context|background|overview|summary|goals?|non-goals|risks?|open (questions?|decisions?)|(acceptance|success) criteria|requirements|out of scope|notes?|references|alternatives|decision log|(key |design )?decisions|assumptions|verification|validation and acceptance)\b[^:]{0,20}$`)
+	workTitle    = regexp.MustCompile(`(?i)\b(steps?|tasks?|plan|work|implementation|changes|approach|todos?|progress|checklist)\b|` + groupPattern)
+	idColumn     = regexp.MustCompile(`^(#|id|no\.?|task|step|task id)$`)
+	expectsRed   = regexp.MustCompile(`(?i)\b(failing|(they|it|them|tests?|to|must|should) fails?|red|write (\w+ ){0,2}tests?)\b`)
+)
+
+// read returns what can be understood of a plan.
+func read(text string) *plan {
+	p := &plan{text: text, blocks: parse(text), byID: map[string][]*task{}, groups: map[string][]*task{}}
+	p.readTasks()
+	p.readOrder()
+	for _, b := range p.blocks {
+		p.mentions = append(p.mentions, mentionsIn(b)...)
+	}
+	return p
+}
+
+// The ranks of the openings that have no pattern among the styles.
+const (
+	rankNumbered = iota + 3 // the last of the styles
+	rankListed
+	rankGroup
+	rankBoxed
+	rankAnyList
+	rankNone
+)
+
+// opening returns how surely b opens a task, and that task's id and name.
+func opening(b *block) (rank int, id, name string) {
+	if b.form == listing || b.form == prose || b.under(asideTitle) {
+		return rankNone, "", ""
+	}
+	title := b.text
+	if b.form == row {
+		first := b.cells()[0]
+		if title = first.text + " |"; !idColumn.MatchString(first.label) {
+			return rankNone, "", ""
+		}
+	}
+	for rank, style := range styles {
+		m := style.FindStringSubmatch(title)
+		if m == nil || asideTitle.MatchString(title) {
+			continue
+		}
+		if rank == rankNumbered {
+			return rank, m[1], "task " + m[1]
+		}
+		if b.form == heading || b.box != "" || titleFollows.MatchString(title[len(m[0]):]) || rank == 1 && !b.under(orderTitle) {
+			return rank, m[1], strings.TrimLeft(m[0], "[( ")
+		}
+	}
+	outermost := b.level == proseLevel+listLevel
+	switch group := groupLabel.FindStringSubmatch(title); {
+	case b.number != "" && outermost && !b.under(orderTitle) && b.under(workTitle):
+		return rankListed, b.number, "step " + b.number
+	case b.form == heading && group != nil:
+		return rankGroup, "", group[1]
+	case b.box != "" && outermost:
+		return rankBoxed, "", "the task on line " + strconv.Itoa(b.line)
+	case b.number != "" && outermost:
+		return rankAnyList, b.number, "step " + b.number
+	}
+	return rankNone, "", ""
+}
+
+// readTasks takes the surest style of opening that the plan uses. Where such
+// openings nest, as 2.1 does in 2, the inner ones are the tasks.
+func (p *plan) readTasks() {
+	best := rankAnyList
+	ranks := map[*block]int{}
+	for _, b := range p.blocks {
+		ranks[b], _, _ = opening(b)
+		best = min(best, ranks[b])
+	}
+	for _, b := range p.blocks {
+		if b.parent != nil && ranks[b] == best && ranks[b.parent] == best && b.form != row {
+			ranks[b.parent] = rankNone
+		}
+	}
+	boxes := map[*task][]string{}
+	for _, b := range p.blocks {
+		if ranks[b] == best {
+			b.task = p.open(b)
+		} else if b.parent != nil {
+			b.task = b.parent.task
+		}
+		if t := b.task; t != nil {
+			t.testsFirst = t.testsFirst || b.form != listing && expectsRed.MatchString(b.text)
+			if b.box != "" {
+				boxes[t] = append(boxes[t], b.box)
+			}
+		}
+	}
+	for t, marks := range boxes {
+		t.done = !slices.Contains(marks, " ")
+	}
+}
+
+// open returns the task that b opens, which may have been opened in another form.
+func (p *plan) open(b *block) *task {
+	_, id, name := opening(b)
+	id = normalID(id)
+	var t *task
+	if same := p.byID[id]; len(same) == 1 && (same[0].opens[0].form != b.form || b.under(orderTitle) || strings.ContainsAny(id, "T.")) {
+		t = same[0]
+	} else {
+		t = &task{name: name, index: len(p.tasks)}
+		p.tasks = append(p.tasks, t)
+		if id != "" {
+			p.byID[id] = append(same, t)
+		}
+	}
+	t.opens = append(t.opens, b)
+	for h := range b.lineage() {
+		if m := groupLabel.FindStringSubmatch(h.text); m != nil {
+			p.join(m[1], t)
+		}
+	}
+	return t
+}
+
+func (p *plan) join(group string, t *task) {
+	if group = strings.ToLower(group); !slices.Contains(p.groups[group], t) {
+		p.groups[group] = append(p.groups[group], t)
+	}
+}
+
+var padding = regexp.MustCompile(`^([A-Z]*)-?0*(\d)`)
+
+// normalID spells T007 and t-7 alike.
+func normalID(id string) string { return padding.ReplaceAllString(strings.ToUpper(id), "$1$2") }
+
+// find returns the one task with this id, or nil.
+func (p *plan) find(id string) *task {
+	id = normalID(id)
+	for _, same := range [][]*task{p.byID[id], p.byID["T"+id], p.byID[strings.TrimPrefix(id, "T")]} {
+		if len(same) == 1 {
+			return same[0]
+		}
+	}
+	return nil
+}
+
+// compare orders two tasks as the plan would run them.
+func compare(a, b *task) int {
+	if a.stage > 0 && b.stage > 0 && a.stage != b.stage {
+		return cmp.Compare(a.stage, b.stage)
+	}
+	return cmp.Compare(a.index, b.index)
+}
