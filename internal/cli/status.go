@@ -70,7 +70,9 @@ func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
 			p.Line("%s", a.nextCommand(log, seat))
 		}
 	case s.State == journal.Waiting:
-		printChanges(p, report.Summary{Diff: s.Diff})
+		if s.Diff != "" {
+			printChanges(p, s)
+		}
 		printSummary(p, s)
 		p.Line("Run %s needs your decision, and has changed nothing yet. %s", s.Run, s.Reason)
 		for _, c := range s.Choices {

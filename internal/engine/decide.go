@@ -25,7 +25,8 @@ func (s *Session) Decide(ctx context.Context, d journal.Decided) error {
 		return hint.With(errors.New("the run has not come to anything that you could decide"),
 			"continue it with: deliberate resume %s", log.ID())
 	}
-	for _, decision := range d.Decisions {
+	for i, decision := range d.Decisions {
+		d.Decisions[i].Asked = state.Asks(decision.ID)
 		if err := admit(state, log, decision); err != nil {
 			return err
 		}

@@ -38,7 +38,9 @@ func (s *Session) output(out run.Output, stop journal.Stop) (placed string, err 
 	log, data := s.Log(), []byte(out.Text)
 	if out.Protocol != nil {
 		part := stop
-		part.Result = out.Result
+		if part.Result = out.Result; out.Result != stop.Result && stop.State == journal.Stopped {
+			part.State = journal.Waiting // the stage itself has finished
+		}
 		if data, err = report.Record(*out.Protocol, log, part); err != nil {
 			return "", err
 		}
@@ -51,12 +53,12 @@ func (s *Session) output(out run.Output, stop journal.Stop) (placed string, err 
 		err = s.keepEarlier(path, data)
 	}
 	if err == nil {
-		if placed, err = s.place(path, data, 0o644); err == nil {
+		if placed, err = s.place(path, data, 0o644, stop.Files...); err == nil {
 			return placed, nil
 		}
 	}
 	stop.Result.Notes = append(stop.Result.Notes, fmt.Sprintf("%s could not be written, and is in the run's folder: %v.", out.Path, err))
-	return s.place(filepath.Join(log.Dir, filepath.Base(out.Path)), data, 0o600)
+	return s.place(filepath.Join(log.Dir, filepath.Base(out.Path)), data, 0o600, stop.Files...)
 }
 
 // keepEarlier frees path for data by renaming what is there to path.v1, or the
@@ -111,10 +113,11 @@ func makeFolder(project, dir string) error {
 }
 
 // place writes data at path, or at the first of path-r2, path-r3, … that is
-// free. The only file that it replaces is this run's own, unchanged since.
-func (s *Session) place(path string, data []byte, mode fs.FileMode) (string, error) {
+// free. The only file that it replaces is this run's own, unchanged since, and
+// not among those taken by its other outputs.
+func (s *Session) place(path string, data []byte, mode fs.FileMode, taken ...string) (string, error) {
 	free := path
-	for n := 2; exists(free) && !s.owns(free); n++ {
+	for n := 2; exists(free) && !s.owns(free) || slices.Contains(taken, journal.Rel(s.Log().Project(), free)); n++ {
 		free = numbered(path, "-r", n)
 	}
 	stored := journal.Rel(s.Log().Project(), free)

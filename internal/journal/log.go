@@ -108,7 +108,7 @@ func (l *Log) add(e Entry) bool {
 		l.resume(*e.Settings)
 	case e.Decided != nil:
 		for _, d := range e.Decided.Decisions {
-			l.History.Decisions[d.ID] = d
+			l.History.Take(d)
 		}
 		l.Apply = l.Apply || e.Decided.Apply
 		l.Merge = l.Merge || stop != nil && stop.State == Done

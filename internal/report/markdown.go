@@ -1,6 +1,7 @@
 package report
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ var funcs = template.FuncMap{
 	"clip":      func(limit int, s string) string { return doc.Clip(doc.OneLine(s), limit) },
 	"citation":  citation,
 	"citations": citations,
+	"base":      path.Base,
 	"count":     doc.Count,
 	"join":      strings.Join,
 	"models":    Models,

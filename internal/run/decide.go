@@ -1,5 +1,7 @@
 package run
 
+import "slices"
+
 // The options of most choices.
 const (
 	Accept = "accept"
@@ -21,6 +23,20 @@ type Decision struct {
 	ID      string `json:"id"`
 	Option  string `json:"option"`
 	Because string `json:"because,omitempty"`
+	// Asked is set if it answered an open choice, which happens once to an ID.
+	Asked bool `json:"asked,omitempty"`
+}
+
+// Take adds a decision to the history.
+func (h *History) Take(d Decision) {
+	if h.Decisions[d.ID] = d; d.Asked {
+		h.Asked = append(h.Asked, d)
+	}
+}
+
+// Asks reports whether id is one of the open choices.
+func (s State) Asks(id string) bool {
+	return slices.ContainsFunc(s.Choices, func(c Choice) bool { return c.ID == id })
 }
 
 // Decide returns [ErrPending] until the user has answered every choice.
@@ -29,7 +45,7 @@ func (r *Run) Decide(choices ...Choice) error {
 		return r.stop
 	}
 	for _, c := range choices {
-		if _, ok := r.history.Decisions[c.ID]; !ok {
+		if r.Decision(c.ID).Option == "" {
 			r.state.Choices, r.stop = append(r.state.Choices, c), ErrPending
 		}
 	}
@@ -37,4 +53,15 @@ func (r *Run) Decide(choices ...Choice) error {
 }
 
 // Decision returns the user's latest word on id. Its Option is "" if there is none.
-func (r *Run) Decision(id string) Decision { return r.history.Decisions[id] }
+//
+// A [Stage] hears only the answers to its choices. Later stages build on its
+// result, which a later veto must therefore not change.
+func (r *Run) Decision(id string) Decision {
+	if r.prefix == "" {
+		return r.history.Decisions[id]
+	}
+	if i := slices.IndexFunc(r.history.Asked, func(d Decision) bool { return d.ID == id }); i >= 0 {
+		return r.history.Asked[i]
+	}
+	return Decision{}
+}

@@ -58,6 +58,7 @@ type History struct {
 	Input     json.RawMessage
 	Answers   map[string]Answer   // the final answer to each request, by key
 	Decisions map[string]Decision // the user's latest word on each subject
+	Asked     []Decision          // those that answered an open choice
 	Retries   int                 // how many stalls the user has resumed from
 }
 

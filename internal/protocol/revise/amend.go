@@ -72,7 +72,7 @@ func (w *weighing) replace(what string, a Amendment) bool {
 	id := fmt.Sprintf("E%d", len(w.panel.changes)+len(w.Edits)+1)
 	next, edit, err := w.proposal.Replace(id, a.Before, a.After)
 	if err == nil {
-		err = w.panel.canStore(next, edit)
+		err = w.panel.CanStore(next, edit)
 	}
 	if err != nil {
 		w.refuse("%s: %v", what, err)
@@ -94,15 +94,15 @@ func (w *weighing) replace(what string, a Amendment) bool {
 	return true
 }
 
-// canStore rules out what would leave the plan's file unreadable.
-func (p *panel) canStore(next doc.Proposal, edit doc.Edit) error {
-	if _, err := p.Encoding.Encode(edit.After); err != nil {
+// CanStore rules out what would leave the plan's file unreadable.
+func (in Input) CanStore(next doc.Proposal, edit doc.Edit) error {
+	if _, err := in.Encoding.Encode(edit.After); err != nil {
 		return fmt.Errorf("%w; the plan is saved in that encoding, so keep to plain characters", err)
 	}
 	if strings.ContainsRune(edit.After, 0) {
 		return errors.New("after holds a NUL character")
 	}
-	if blank(edit.After) && blank(next.Text()) {
+	if run.Blank(edit.After) && run.Blank(next.Text()) {
 		return errors.New("it would leave the plan empty")
 	}
 	return nil

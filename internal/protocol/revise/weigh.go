@@ -68,8 +68,6 @@ func (w *weighing) refuse(format string, args ...any) {
 	w.problems = append(w.problems, fmt.Sprintf(format, args...))
 }
 
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
-
 func (w *weighing) disclose(d Disclosure) {
 	id := strings.TrimPrefix(strings.TrimSpace(d.ID), w.Seat+"/")
 	owner, _, qualified := strings.Cut(id, "/")
@@ -91,7 +89,7 @@ func (w *weighing) disclose(d Disclosure) {
 		why = "its id must be a short slug"
 	case qualified && w.panel.seat(owner) != nil:
 		why = "its id may not begin with a delegate's name"
-	case blank(d.Fact):
+	case run.Blank(d.Fact):
 		why = "its fact is empty"
 	case len(d.Evidence) == 0:
 		why = "it has no evidence; cite a quote or an absence"
@@ -142,7 +140,7 @@ func (w *weighing) restOn(what string, ids []string) (facts []run.Fact) {
 }
 
 func (w *weighing) choose(t Tradeoff) {
-	if blank(t.Topic) || blank(t.Chosen) {
+	if run.Blank(t.Topic) || run.Blank(t.Chosen) {
 		w.refuse("a trade-off needs its topic, and what was chosen")
 	} else if facts := w.restOn(fmt.Sprintf("trade-off %q", t.Topic), t.Facts); len(facts) > 0 {
 		w.Tradeoffs = append(w.Tradeoffs, position{w.Seat, t.Topic, t.Chosen, t.Over, t.Cost, facts, len(w.panel.transcript)})
@@ -155,9 +153,9 @@ func (w *weighing) object(o Objection) {
 	}
 	what := fmt.Sprintf("the objection to %q", cmp.Or(o.Edit, o.Target))
 	switch {
-	case blank(o.Edit) && blank(o.Target):
+	case run.Blank(o.Edit) && run.Blank(o.Target):
 		w.refuse("an objection needs an edit or a target")
-	case blank(o.Reason):
+	case run.Blank(o.Reason):
 		w.refuse("%s gives no reason", what)
 	case o.Edit != "" && !w.panel.proposal.Has(o.Edit):
 		w.refuse("%s: the proposal holds no such edit", what)
@@ -176,7 +174,7 @@ func (w *weighing) ask(q Question) {
 		w.refuse("nobody can answer a question now; leave it out")
 	case to == nil || to == w.seat:
 		w.refuse("a question is to %q, who is not another delegate", q.To)
-	case blank(q.Question):
+	case run.Blank(q.Question):
 		w.refuse("the question to %s is empty", q.To)
 	default:
 		w.Questions = append(w.Questions, Question{to.Name, q.Question})
@@ -197,7 +195,7 @@ func (w *weighing) checkStance(t Turn) {
 	case t.Stance != Accept:
 	case len(t.Objections) > 0:
 		w.refuse("an accepting turn cannot object; use stance object")
-	case blank(t.Basis):
+	case run.Blank(t.Basis):
 		w.refuse("acceptance_basis is empty; say what you verified or what changed your mind")
 	case !w.earned(t.Basis):
 		w.refuse("acceptance_basis must name a checked fact's id, or a path that you cited")

@@ -140,7 +140,7 @@ func (s *Script) Lose(seat string) {
 // Decide gives the user's word on a choice or an edit.
 func (s *Script) Decide(id, option, because string) {
 	s.t.Helper()
-	s.log.History.Decisions[id] = run.Decision{ID: id, Option: option, Because: because}
+	s.log.History.Take(run.Decision{ID: id, Option: option, Because: because, Asked: s.Asks(id)})
 	s.replay()
 }
 
