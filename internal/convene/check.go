@@ -26,7 +26,7 @@ func Check(ctx context.Context, o Options, planName, specName string) (*Checked,
 		return nil, err
 	}
 	mounts := []repo.Mount{plan.mount(root, "plan.md")}
-	spec, err := Revision{Options: o, Spec: specName}.spec(plan, root, mounts[0])
+	spec, err := Planned{Options: o, Spec: specName}.spec(plan, root, mounts[0])
 	if err != nil {
 		return nil, err
 	}

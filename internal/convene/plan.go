@@ -83,7 +83,7 @@ func Plan(ctx context.Context, o Consultation) (*Convened, error) {
 			return nil, err
 		}
 		beside := input{file: filepath.Join(milestoneFolder(o.Project, o.Milestone), "plan.md")}
-		spec, err := Revision{Options: o.Options}.spec(beside, root, repo.Mount{})
+		spec, err := Planned{Options: o.Options}.spec(beside, root, repo.Mount{})
 		if err != nil {
 			return nil, err
 		}
