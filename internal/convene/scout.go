@@ -1,0 +1,38 @@
+package convene
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"deliberate/internal/doc"
+	"deliberate/internal/ground"
+	"deliberate/internal/repo"
+)
+
+// scout returns what a seat should read first for a request in the user's own
+// words, and how many files there are to read.
+func scout(ctx context.Context, root, request string) (dossier []repo.Excerpt, files int, err error) {
+	mount := input{}.mount(root, "request.md")
+	code, err := repo.Open(root, mount)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer code.Close()
+	for _, file := range leads(code.Files(), request) {
+		request += "\n\n`" + file + "`"
+	}
+	survey, err := ground.Survey(ctx, code.WithText(mount.Path, request), mount.Path, "")
+	if err != nil {
+		return nil, 0, err
+	}
+	return survey.Dossier(repo.Territory{}, dossierSize), len(code.Files()) - 1, nil
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// nameFrom returns the first words of text, as a name for a file or a seat.
+func nameFrom(text string) string {
+	words := notInName.ReplaceAllString(strings.ToLower(text), " ")
+	return strings.Join(strings.Fields(strings.TrimSuffix(doc.Clip(words, 48), "…")), "-")
+}
