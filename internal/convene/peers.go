@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func Peers(ctx context.Context, o PeerOptions) (_ *Convened, err error) {
 			return nil, err
 		}
 	}
-	dossier, err := peerDossier(ctx, root, in.Question, start.Mounts)
+	dossier, err := peerDossier(ctx, root, in, start.Mounts)
 	if err != nil {
 		return nil, err
 	}
@@ -140,8 +141,17 @@ func (o PeerOptions) artifacts(root string) (mounts []repo.Mount, err error) {
 	return mounts, nil
 }
 
-// peerDossier returns the named files whole, then what they and the question lead to.
-func peerDossier(ctx context.Context, root, question string, mounts []repo.Mount) (dossier []repo.Excerpt, err error) {
+// peerDossier returns the named files whole, then what they, the question and the
+// owned files lead to. A peer without tools can edit only what it is shown here.
+func peerDossier(ctx context.Context, root string, in peers.Input, mounts []repo.Mount) (dossier []repo.Excerpt, err error) {
+	paths := slices.Clone(in.Files)
+	for _, p := range in.Peers {
+		paths = append(paths, slices.Sorted(maps.Keys(p.Texts))[:min(len(p.Texts), maxLeads)]...)
+	}
+	request := in.Question
+	for _, path := range paths {
+		request += "\n\n`" + path + "`"
+	}
 	named, err := repo.Open("", mounts...)
 	if err != nil {
 		return nil, err
@@ -153,9 +163,8 @@ func peerDossier(ctx context.Context, root, question string, mounts []repo.Mount
 			return nil, err
 		}
 		dossier = append(dossier, repo.Excerpt{Span: repo.Span{Path: m.Path, From: 1, To: len(repo.Lines(text))}, Text: text})
-		question += "\n\n`" + m.Path + "`"
 	}
-	scouted, _, err := scout(ctx, root, question)
+	scouted, _, err := scout(ctx, root, request)
 	return append(dossier, slices.DeleteFunc(scouted, func(e repo.Excerpt) bool {
 		_, mounted := named.Mount(e.Path)
 		return mounted

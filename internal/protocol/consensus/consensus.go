@@ -32,7 +32,7 @@ type Input struct {
 	Repo    string `json:"repo,omitempty"`    // the code, if it is not the project
 	// Greenfield is set when there is no file that a seat could cite.
 	Greenfield  bool `json:"greenfield,omitempty"`
-	BlindCritic bool `json:"blind_critic,omitempty"`
+	BlindCritic bool `json:"blind,omitempty"`
 	// Deliberate requires a pre-mortem and a test plan.
 	Deliberate bool `json:"deliberate,omitempty"`
 	// Agent is the command that would carry the plan out, less its prompt.

@@ -37,7 +37,7 @@ type Input struct {
 	Context   string   `json:"context,omitempty"`
 	Files     []string `json:"files,omitempty"` // as seats cite them
 	Exchanges int      `json:"exchanges"`
-	Peers     [2]Peer  `json:"peers"`
+	Peers     [2]Peer  `json:"pair"`
 	Patch     string   `json:"patch,omitempty"` // where edits go, if any are allowed
 }
 
