@@ -65,6 +65,9 @@ func TestAFileSaidToExistMust(t *testing.T) {
 	expect(t, "missing-file cart/price.go", steps(
 		"Extend the existing 'cart/price.go'.",
 		"Modify: 'cart/price.go:10-20'",
+		"Append the rule to 'cart/price.go'.",
+		"The rules are in 'cart/price.go' today.",
+		"Refresh the table by running 'cart/price.go'.",
 		"**Modify:** [cart/price.go](cart/price.go)",
 		"Update cart/price.go to round down.",
 		"Rounding already lives in 'cart/price.go'.",
@@ -82,7 +85,7 @@ func TestAFileSaidToExistMust(t *testing.T) {
 	expect(t, "missing-file cart/price.go",
 		"| File | Action |\n|---|---|\n| 'cart/price.go' | Modify |\n",
 		"## Files to modify\n\n- 'cart/price.go': round down\n",
-		"### Task 1\n\n**Files:** 'cart/price.go', 'cart/coupon.go' (new)\n",
+		"### Task 1\n\n**Files:** 'cart/price.go', 'cart/coupon.go' (new)\n\nAdd a rule to 'cart/price.go'.\n",
 	)
 }
 
@@ -118,6 +121,11 @@ func TestASymbolSaidToExistMust(t *testing.T) {
 	expect(t, "missing-symbol loadCart", steps(
 		"Use the existing 'loadCart' helper.",
 		"Reuse 'loadCart'.",
+		"Model it on 'loadCart'.",
+		"Write a test using the package’s 'loadCart' helper.",
+		"Read it with 'loadCart', a helper that the tests already have.",
+		"Modify 'loadCart' to round down.",
+		"Wait on the existing 'c.loadCart' hook.",
 		"Call 'loadCart(id)' first.",
 		"'loadCart' already reads the row.",
 		"Start from 'loadCart', which is defined in 'cart/tax.go'.",

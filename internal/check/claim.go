@@ -2,6 +2,7 @@ package check
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -25,7 +26,7 @@ func (c claim) mayCreate() bool { return c == creates || c == introduces }
 
 // The parts of the cues below. They match a wording: lower case, with marks for names.
 const (
-	makeVerb   = `(?:creat(?:e|es|ing)|add(?:s|ing)?|defin(?:e|es|ing)|declar(?:e|es|ing)|introduc(?:e|es|ing)|implement(?:s|ing)?|writ(?:e|es|ing)|extract(?:s|ing)?|expos(?:e|es)|provides?|gains?|gets?|exports?|builds?|scaffold|generates?|give [^,]{1,30} an?)`
+	makeVerb   = `(?:creat(?:e|es|ing)|add(?:s|ing)?|defin(?:e|es|ing)|declar(?:e|es|ing)|introduc(?:e|es|ing)|implement(?:s|ing)?|writ(?:e|es|ing)|extract(?:s|ing)?|expos(?:e|es)|provides?|gains?|gets?|exports?|build|scaffold|generates?|give [^,]{1,30} an?)`
 	changeVerb = `(?:modify|modifies|edit|edits|update|updates|change|changes|extend|extends|patch|refactor|rework|amend|adjust|fix|rename|delete|remove|teach|wrap)`
 	editVerb   = `(?:` + makeVerb + `|` + changeVerb + `|append|insert|register|describe|document|wire|move|replace|put|set|make|have|handle|rewrite|bump|list|mention|record|emit|increment|thread|regenerate|hook|guard|split|store|plumb|count|log|return|reject|parse)`
 	useVerb    = `(?:call(?:s|ing)?|invok(?:e|es|ing)|(?:re)?us(?:e|es|ing)|via|through|rel(?:y|ies|ying) on|built on|builds? on|import(?:s|ing)?|delegates? to)`
@@ -44,21 +45,26 @@ var (
 	doubtTitle  = regexp.MustCompile(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
 
 	newBefore = ending(`\bnew (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
-	newAfter  = regexp.MustCompile(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?: file| package| module)?|create[d]?|to be created)\s*(?:$|[)\],;:.—–-])`)
+	newAfter  = regexp.MustCompile(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?: file| package| module)?|create[d]?|to be created)\s*(?:$|[)\],;:.—–-])|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
 	made      = ending(`\b` + makeVerb + `:? ` + fillers + `(?:called |named )?` + siblings)
-	madeFile  = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
-	moved     = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
-	filled    = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
-	makes     = regexp.MustCompile(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
+	// described matches "add a table-driven helper", whatever the adjectives.
+	described  = ending(`\b` + makeVerb + ` (?:an?|the|two|three) (?:(?:[\w-]{4,}|§),? ){1,3}` + codeNoun + `[,:]? (?:called |named )?` + siblings)
+	provided   = ending(`¶ (?:provides|exports|has|contains|defines|declares|holds) ` + fillers + siblings)
+	todayTitle = regexp.MustCompile(`(?i)^\W*(context|background|current|existing|what (exists|is there)|today|where things|starting point)`)
+	madeFile   = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
+	moved      = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
+	filled     = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
+	makes      = regexp.MustCompile(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
 	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already(?: \w+)?|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
 	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
 	sourced       = regexp.MustCompile(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
-	already       = regexp.MustCompile(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)`)
+	already       = regexp.MustCompile(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)|^, (?:an?|the) (?:[\w-]+ )?` + codeNoun + ` [^,]{0,30}\b(?:already|today)\b`)
 	changed       = ending(`\b` + changeVerb + `:? ` + fillers + siblings + `|\[(?:modify|delete)\] `)
 	modified      = regexp.MustCompile(`^\s*[(\[](?:modif|edit|updat|chang|delet)`)
 	used          = ending(`\b` + useVerb + ` ` + fillers + siblings)
-	consults      = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|modell?ed on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
+	consults      = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|model(?:l?ed| \w+) on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
+	runs          = ending(`\b(?:re-?)?run(?:s|ning)?:? ` + fillers)
 	cites         = regexp.MustCompile(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|for|with)\b[^,:]*$`)
 	located       = ending(`(?:^|\b)(?:in|to|into|of|inside|within|at) (?:the )?(?:existing |new )?(?:` + fileNoun + ` )?` + siblings + `|[(:—–] ?` + siblings)
 	editing       = regexp.MustCompile(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
@@ -80,8 +86,12 @@ func (m *mention) judge() {
 	spanned := m.claim
 	if isFile(m) {
 		m.claim, m.edits = m.fileClaim()
+		m.claim, m.edits = m.byPlace(m.claim, m.edits)
 	} else {
 		m.claim = m.symbolClaim()
+		if provided.MatchString(m.before) && m.block.under(todayTitle) {
+			m.claim = asserts
+		}
 	}
 	if m.claim == names {
 		m.claim = spanned
@@ -97,6 +107,31 @@ func (m *mention) judge() {
 	case doubted:
 		m.claim, m.edits = doubts, false
 	}
+}
+
+var (
+	aside   = ending(`(?:[(:—–]|\s-) ?` + siblings)
+	present = regexp.MustCompile(`\b(?:today|currently|at present|checked in|committed)\b`)
+)
+
+// byPlace sharpens a vague claim about a file by where in the plan it stands.
+func (m *mention) byPlace(c claim, edits bool) (claim, bool) {
+	t := m.block.task
+	titled := t != nil && slices.Contains(t.opens, m.block) && m.block.form != row && aside.MatchString(m.before)
+	switch vague := c == names || c == introduces && !m.brings(); {
+	case vague && titled && !cites.MatchString(m.before):
+		return lists, true
+	case c == names && (present.MatchString(m.sentence()) || m.block.under(todayTitle) && !future.MatchString(m.sentence())):
+		return uses, edits
+	}
+	return c, edits
+}
+
+var future = regexp.MustCompile(`\b(?:will|would|should|must|new|goes|go|belongs?)\b`)
+
+// brings reports whether the wording brings in the file itself, and not just something in it.
+func (w wording) brings() bool {
+	return moved.MatchString(w.before) || made.MatchString(w.before) || eitherLabel.MatchString(w.label) || doubtBefore.MatchString(w.before) || doubtAfter.MatchString(w.after)
 }
 
 func (w wording) fileClaim() (c claim, edits bool) {
@@ -116,7 +151,7 @@ func (w wording) fileClaim() (c claim, edits bool) {
 		return changes, true
 	case listed && thereLabel.MatchString(w.label):
 		return asserts, false
-	case consults.MatchString(w.before), used.MatchString(w.before):
+	case consults.MatchString(w.before), used.MatchString(w.before), runs.MatchString(w.before):
 		return uses, false
 	case inList:
 		return lists, true
@@ -130,16 +165,19 @@ func (w wording) fileClaim() (c claim, edits bool) {
 	return names, placed
 }
 
-// changesFirst matches a sentence that changes a symbol, which its file must then hold.
-var changesFirst = regexp.MustCompile(`^` + changeVerb + ` ` + fillers + `§`)
+// changesFirst matches a sentence that changes a symbol or appends, for which the file must be there.
+var changesFirst = regexp.MustCompile(`^` + changeVerb + ` ` + fillers + `§|^(?:append|insert)\b`)
 
 func (w wording) symbolClaim() claim {
+	description := described.FindString(w.before)
 	switch {
 	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), moved.MatchString(w.before):
 		return creates
 	case existing.MatchString(w.before), already.MatchString(w.after):
 		return asserts
 	case made.MatchString(w.before), filled.MatchString(w.before), opener.MatchString(w.before) && createLabel.MatchString(w.label):
+		return creates
+	case description != "" && !cites.MatchString(description):
 		return creates
 	case changed.MatchString(w.before):
 		return changes

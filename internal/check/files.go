@@ -16,15 +16,19 @@ var derived = regexp.MustCompile(`(^|/)(node_modules|dist|build|target|out|bin|t
 // checkFiles reports files that are missing, lines past a file's end, and new files that exist.
 func (c *checker) checkFiles() {
 	// A plan that marks its new files says of the other listed ones that they exist.
-	marksNew := slices.ContainsFunc(c.mentions, func(m *mention) bool {
-		return isFile(m) && m.block.task != nil && newAfter.MatchString(m.after)
-	})
+	// Some mark only code, so tests are judged by tests.
+	marksNew := map[bool]bool{}
+	for _, m := range c.mentions {
+		if isFile(m) && m.block.task != nil && newAfter.MatchString(m.after) {
+			marksNew[false], marksNew[ground.IsTest(m.file)] = true, true
+		}
+	}
 	for _, all := range c.subjects(isFile) {
 		if all[0].found {
 			c.checkNew(all)
 			c.checkLines(all)
 		} else {
-			c.checkMissing(all, marksNew)
+			c.checkMissing(all, marksNew[ground.IsTest(all[0].file)])
 		}
 	}
 }
@@ -34,7 +38,7 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 	weight := m.fileWeight()
 	earlier := all[:slices.Index(all, m)]
 	excused := slices.ContainsFunc(all, func(o *mention) bool {
-		introduced := o.claim == introduces && (weight < uses || slices.Contains(earlier, o))
+		introduced := o.claim == introduces && (!marksNew || o.brings()) && (weight < uses || slices.Contains(earlier, o))
 		return o.claim == creates || o.done() || introduced && (weight < asserts || o.edits && o.block.task != m.block.task) || weight < asserts && o.claim == doubts
 	})
 	if weight < lists || excused || derived.MatchString(m.file) || c.plannedAbove(m.file) || c.madeByCommand(m.file) {
@@ -47,7 +51,7 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 	if !ours && !ground.IsFileName(path.Base(m.file)) {
 		return
 	}
-	sure := weight >= changes || weight == uses && nested && ground.IsSource(m.file) || weight == lists && marksNew && m.block.task != nil && !ground.IsTest(m.file)
+	sure := weight >= changes || weight == uses && nested && (ground.IsSource(m.file) || present.MatchString(m.sentence())) || weight == lists && marksNew && m.block.task != nil
 	// The code may speak of a file that it writes, or that lies in its users' projects.
 	spoken := !nested && slices.ContainsFunc(c.near, func(file string) bool { return strings.Contains(c.read(file), m.file) })
 	c.report(MissingFile, errorIf(ours && sure && !spoken), m.Line, m.file, "%s does not exist, and no task creates it%s", m.file, nearest(c.nearestFile(m.file)))
@@ -83,6 +87,9 @@ func (c *checker) nearestFile(file string) string {
 		return namesakes[0]
 	}
 	dir := path.Dir(file)
+	if real, _ := c.locate(dir); len(real) == 1 {
+		dir = real[0]
+	}
 	inside, err := c.view.In(dir)
 	if err != nil || dir == "." {
 		return c.view.Nearest(file)

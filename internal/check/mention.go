@@ -112,7 +112,7 @@ func mark(b *block, text string) (found []*mention, offsets []int, skeleton stri
 			ref.Line = line
 			m := &mention{Ref: ref, block: b}
 			// In "limit connLimiter" or a signature, any name may be a new one.
-			if declaration.MatchString(word) || i > 0 && ref.Qualifier == "" && !refs[0].Called {
+			if declaration.MatchString(word) || i > 0 && ref.Qualifier == "" && !ref.Called && !refs[0].Called {
 				m.claim = introduces
 			}
 			found, offsets = append(found, m), append(offsets, out.Len())

@@ -37,7 +37,7 @@ func (c *checker) checkConflicts() {
 
 var (
 	looksAhead = regexp.MustCompile(`\b(later|will|until|stub\w*|placeholder|future|next (task|step)|todo|for now|prepares? for|preparation|yet|upcoming)\b`)
-	leansOn    = regexp.MustCompile(`\b(` + useVerb + `|with|from|reads?|pass(es)?|returns?|wraps?|checks?|asserts?|polls?|increments?|sets?|takes?|runs?|loads?|consults?)\b`)
+	leansOn    = regexp.MustCompile(`\b(` + useVerb + `|with|from|reads?|pass(es)?|returns?|wraps?|checks?|asserts?|polls?|increments?|sets?|takes?|runs?|loads?|consults?|drives?|installs?|compares?|expects?|needs?)\b[^:(]{0,50}$`)
 	testAid    = regexp.MustCompile(`\b(helper|fake|fixture|mock|stub|harness)`)
 )
 

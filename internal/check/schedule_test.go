@@ -43,6 +43,7 @@ func TestParallelTasksMustNotShareAFile(t *testing.T) {
 		"## Milestone 1: One\n\n"+editsCart+"\n\n## Milestone 2: Two\n\n"+editsCart+"\n\n## Order\n\nMilestones 1 and 2 run in parallel.\n",
 		"## 1. One\n\n"+editsCart+"\n\n## 2. Two (in parallel with 1)\n\n"+editsCart+"\n",
 		"## Stage 1 (parallel)\n\n### 1a. One\n\n"+editsCart+"\n\n### 1b. Two\n\n"+editsCart+"\n",
+		"### A. One ('cart/cart.go')\n\n### B. Two — 'cart/cart.go'\n\n## Schedule\n\nA and B are independent, so they can be done at the same time.\n",
 		"---\ntodos:\n  - id: one\n    content: Edit cart/cart.go [P]\n  - id: two\n    content: Edit cart/cart.go [P]\n---\n",
 	)
 }
@@ -67,6 +68,9 @@ func TestATaskMustNotUseWhatComesLater(t *testing.T) {
 		"Define 'func applyCoupon(c *Cart) error'.",
 		"Introduce a small unexported helper, 'applyCoupon', in 'cart/tax.go'.",
 		"Write the 'applyCoupon(code string)' helper.",
+		"Add a table-driven pricing helper 'applyCoupon'.",
+		"'applyCoupon' is added to 'cart/tax.go'.",
+		"'applyCoupon(code string) error' is a new function.",
 		"Add '(*Cart).applyCoupon'.",
 		"Give 'Cart' a method 'applyCoupon'.",
 		"In 'cart/tax.go':\n\n'''go\nfunc applyCoupon() {}\n'''",

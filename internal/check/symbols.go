@@ -13,10 +13,13 @@ import (
 )
 
 var (
-	theHelper = regexp.MustCompile(`\bthe (?:[\w-]+ )?§ ` + codeNoun + `|\bthe ` + codeNoun + ` §`)
-	takenFrom = ending(`\b(?:from|by|on) (?:the )?`)
-	calls     = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?`)
-	inside    = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
+	definite   = ending(`\b(?:the|its|our) (?:[\w'’-]+ ){0,2}`)
+	nounAfter  = regexp.MustCompile(`^ (?:test )?` + codeNoun + `\b`)
+	nounBefore = ending(`\b(?:the|its|our) (?:[\w'’-]+ )?` + codeNoun + ` `)
+	takenFrom  = ending(`\b(?:from|by|on) (?:the )?`)
+	reworks    = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
+	calls      = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
+	inside     = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
 )
 
 // checkSymbols reports names that the plan takes to be in the code, and that are not.
@@ -59,48 +62,55 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	if m.home != nil && c.view.Has(m.home.file) && ground.IsSource(m.home.file) {
 		home = m.home.file
 	}
-	helper := theHelper.MatchString(m.sentence()) && (m.claim == uses || m.claim == changes || m.claim == names && !makes.MatchString(m.before))
-	// "… from `load` in `cart.go`" places a name as surely as "the `load` helper" does.
-	helper = helper || home != "" && m.claim == names && takenFrom.MatchString(m.before)
-	pointed := m.claim == changes || m.claim == uses || m.claim == names && inside.MatchString(m.before)
+	asserted := m.claim == asserts
+	known := m.isKnown()
+	pointed := m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle))
 	distinct := ground.IsCompound(m.Name) || m.Called || m.Qualifier != "" || home != "" && m.Setting == ground.Inline
-	if m.claim != asserts && (fresh || !pointed && !helper) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
+	if !asserted && (fresh || !pointed && !known) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
 		return Finding{}
 	}
-	holders := c.holders[m.Name]
-	holds := func(folder string) bool {
-		return slices.ContainsFunc(holders, func(file string) bool { return path.Dir(file) == folder })
-	}
-	owner := slices.IndexFunc(defs[m.Qualifier], func(s site) bool { return s.Owner == "" && s.To > s.Line })
-	// Go keeps a name that is not exported within its folder.
-	private := c.onlyGo() && !token.IsExported(m.Name) && m.Qualifier == "" && !strings.Contains(m.Name, "_")
-	anywhere := holders != nil || c.far[m.Name] != ""
 	fault := func(sure bool, where string) Finding {
 		name := strings.TrimPrefix(m.Qualifier+"."+m.Name, ".")
 		return Finding{MissingSymbol, errorIf(sure), m.Line, fmt.Sprintf("%s is not %s, and no task adds it%s", name, where, nearest(nearestSymbol(m, home, defs))), m.Name}
 	}
-	switch {
-	case owner >= 0 && token.IsExported(m.Qualifier):
-		// A member that is found elsewhere may be inherited.
-		if s := defs[m.Qualifier][owner]; !holds(path.Dir(s.file)) {
-			return fault(!anywhere || !inherits(c.read(s.file), s), "a member of "+m.Qualifier+" ("+s.file+")")
+	holders := c.holders[m.Name]
+	anywhere := holders != nil || c.far[m.Name] != ""
+	// Go keeps a name that is not exported within its folder, so no dependency has it.
+	private := c.onlyGo() && !token.IsExported(m.Name) && !strings.Contains(m.Name, "_")
+	absent := !anywhere || holders == nil && private && (asserted || known)
+
+	if i := slices.IndexFunc(defs[m.Qualifier], site.isType); i >= 0 && token.IsExported(m.Qualifier) {
+		owner := defs[m.Qualifier][i]
+		if slices.ContainsFunc(holders, func(file string) bool { return path.Dir(file) == path.Dir(owner.file) }) {
+			return Finding{}
 		}
-	case home != "" && !slices.Contains(holders, home):
-		if defs[m.Name] != nil && m.claim != asserts && !helper {
-			return Finding{} // it is to be used in that file
-		}
-		if m.claim == asserts || m.claim == changes || helper {
-			return fault(m.Qualifier == "" && (!anywhere || m.claim == asserts && !editing.MatchString(m.before) || holders == nil && private), "in "+home)
-		}
-		fallthrough
-	case !anywhere || holders == nil && private && m.claim == asserts:
-		if anywhere && !private {
-			break
-		}
-		ours := m.Qualifier == "" && (private && (helper || m.Called || calls.MatchString(m.before)) || m.claim == changes && (m.Called || helper))
-		return fault(m.claim == asserts && (m.Qualifier == "" || c.isOurs(m.Qualifier)) || ours || m.Called && c.isOurs(m.Qualifier), "in the code")
+		return fault(asserted && !anywhere || !inherits(c.read(owner.file), owner), "a member of "+m.Qualifier+" ("+owner.file+")")
 	}
-	return Finding{}
+	switch {
+	case home != "" && !slices.Contains(holders, home) && (asserted || defs[m.Name] == nil && (known || m.claim == changes)):
+		// "Call the existing `load` in `cart.go`" may say where the call goes.
+		return fault(absent || asserted && m.Qualifier == "" && !editing.MatchString(m.before) && !calls.MatchString(m.before), "in "+home)
+	case !absent:
+		return Finding{}
+	case asserted, m.Called && c.isOurs(m.Qualifier):
+		return fault(true, "in the code")
+	case private:
+		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before), "in the code")
+	case m.claim == changes || known:
+		return fault(m.Qualifier == "" && reworks.MatchString(m.before), "in the code")
+	}
+	return Finding{} // as likely a dependency's
+}
+
+// isKnown reports whether the wording takes a symbol to be familiar, as in "the
+// `load` helper", "mirror `load`" and "from `load` in `cart.go`".
+func (m *mention) isKnown() bool {
+	if m.claim != names && m.claim < uses {
+		return false
+	}
+	titled := definite.MatchString(m.before) && nounAfter.MatchString(m.after) || nounBefore.MatchString(m.before)
+	return titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
+		consults.MatchString(m.before) && !strings.HasSuffix(m.before, "like ") || m.home != nil && takenFrom.MatchString(m.before)
 }
 
 // isOurs reports whether a qualifier is one of the folders that the plan works in.
@@ -138,6 +148,9 @@ type site struct {
 	ground.Definition
 	file string
 }
+
+// isType reports whether s may have members.
+func (s site) isType() bool { return s.Owner == "" && s.To > s.Line }
 
 // definitions returns, by name, what the source files that the plan names declare.
 func (c *checker) definitions() map[string][]site {

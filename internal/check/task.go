@@ -44,7 +44,7 @@ var (
 		regexp.MustCompile(`^\W*(?i:task|unit|work item|work package|item|ticket) #?(` + idPattern + `|[A-Z]\b)`),
 		regexp.MustCompile(`^\W*((?:T|U|WP|TASK)-?\d+(?:\.\d+|[a-z]\b)*)`),
 		regexp.MustCompile(`^\W*(?i:step) (` + idPattern + `|[A-Z]\b)`),
-		regexp.MustCompile(`^(\d+(?:\.\d+|\.?[A-Za-z]\b)*|[A-EMPSW]-?\d+)[.):]?\s`),
+		regexp.MustCompile(`^(\d+(?:\.\d+|\.?[A-Za-z]\b)*|[A-EMPSW]-?\d+|[A-Z]\.|[A-Z]\))[.):]?\s`),
 	}
 	titleFollows = regexp.MustCompile(`^\s*($|[:.)(\[\]|—–-])`)
 	asideTitle   = regexp.MustCompile(`(?i)^[\W\d]*(context|background|overview|summary|goals?|non-goals|risks?|open (questions?|decisions?)|(acceptance|success) criteria|requirements|out of scope|notes?|references|alternatives|decision log|(key |design )?decisions|assumptions|verification|validation and acceptance)\b[^:]{0,20}$`)
@@ -92,7 +92,8 @@ func opening(b *block) (rank int, id, name string) {
 			continue
 		}
 		if rank == rankNumbered {
-			return rank, m[1], "task " + m[1]
+			id = strings.TrimRight(m[1], ".)")
+			return rank, id, "task " + id
 		}
 		if b.form == heading || b.box != "" || titleFollows.MatchString(title[len(m[0]):]) || rank == 1 && !b.under(orderTitle) {
 			return rank, m[1], strings.TrimLeft(m[0], "[( ")
