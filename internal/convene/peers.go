@@ -148,10 +148,6 @@ func peerDossier(ctx context.Context, root string, in peers.Input, mounts []repo
 	for _, p := range in.Peers {
 		paths = append(paths, slices.Sorted(maps.Keys(p.Texts))[:min(len(p.Texts), maxLeads)]...)
 	}
-	request := in.Question
-	for _, path := range paths {
-		request += "\n\n`" + path + "`"
-	}
 	named, err := repo.Open("", mounts...)
 	if err != nil {
 		return nil, err
@@ -164,7 +160,7 @@ func peerDossier(ctx context.Context, root string, in peers.Input, mounts []repo
 		}
 		dossier = append(dossier, repo.Excerpt{Span: repo.Span{Path: m.Path, From: 1, To: len(repo.Lines(text))}, Text: text})
 	}
-	scouted, _, err := scout(ctx, root, request)
+	scouted, _, err := scout(ctx, root, in.Question, paths...)
 	return append(dossier, slices.DeleteFunc(scouted, func(e repo.Excerpt) bool {
 		_, mounted := named.Mount(e.Path)
 		return mounted

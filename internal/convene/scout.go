@@ -3,6 +3,7 @@ package convene
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"deliberate/internal/doc"
@@ -11,15 +12,15 @@ import (
 )
 
 // scout returns what a seat should read first for a request in the user's own
-// words, and how many files there are to read.
-func scout(ctx context.Context, root, request string) (dossier []repo.Excerpt, files int, err error) {
+// words and the files named with it, and how many files there are to read.
+func scout(ctx context.Context, root, request string, named ...string) (dossier []repo.Excerpt, files int, err error) {
 	mount := input{}.mount(root, "request.md")
 	code, err := repo.Open(root, mount)
 	if err != nil {
 		return nil, 0, err
 	}
 	defer code.Close()
-	for _, file := range leads(code.Files(), request) {
+	for _, file := range slices.Concat(named, leads(code.Files(), request)) {
 		request += "\n\n`" + file + "`"
 	}
 	survey, err := ground.Survey(ctx, code.WithText(mount.Path, request), mount.Path, "")

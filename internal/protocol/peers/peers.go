@@ -36,7 +36,7 @@ type Input struct {
 	Question  string   `json:"question"`
 	Context   string   `json:"context,omitempty"`
 	Files     []string `json:"files,omitempty"` // as seats cite them
-	Exchanges int      `json:"exchanges"`
+	Exchanges int      `json:"limit"`
 	Peers     [2]Peer  `json:"pair"`
 	Patch     string   `json:"patch,omitempty"` // where edits go, if any are allowed
 }
