@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"deliberate/internal/doc"
@@ -62,11 +63,7 @@ func (o Planned) open(protocol string) (_ *planRun, err error) {
 		return nil, err
 	}
 	if spec.Path != "" {
-		p.Start.Mounts = []repo.Mount{spec}
-		p.Spec = &repo.Excerpt{Span: repo.Span{Path: spec.Path, From: 1, To: len(repo.Lines(spec.Text))}, Text: spec.Text}
-	}
-	if !o.AsSpec && o.Plan != "" {
-		p.Lines = append(p.Lines, "Spec: "+cmp.Or(spec.Path, "none; pass --spec or --intent to hold the plan to what was asked for."))
+		p.holdTo(spec)
 	}
 	p.Context, err = o.context()
 	return p, err
@@ -85,6 +82,12 @@ func (p *planRun) take(plan input) {
 	if plan.encoding == doc.Windows1252 {
 		p.Lines = append(p.Lines, fmt.Sprintf("The %s is not UTF-8, and is read as Windows-1252.", p.Subject))
 	}
+}
+
+// holdTo makes spec what the artifact must achieve.
+func (p *planRun) holdTo(spec repo.Mount) {
+	p.Start.Mounts = []repo.Mount{spec}
+	p.Spec = &repo.Excerpt{Span: repo.Span{Path: spec.Path, From: 1, To: len(repo.Lines(spec.Text))}, Text: spec.Text}
 }
 
 // specPath returns the path of the spec's mount, or "".
@@ -116,6 +119,9 @@ func (p *planRun) record(kind recordKind) string {
 
 // convened completes the run with its record and the protocol's input.
 func (p *planRun) convened(kind recordKind, input any) (_ *Convened, err error) {
+	if p.Subject == validate.Plan {
+		p.Lines = slices.Insert(p.Lines, 0, "Spec: "+cmp.Or(p.specPath(), "none; pass --spec or --intent to hold the plan to what was asked for."))
+	}
 	if p.Start.Record = p.record(kind); p.Milestone == "" {
 		p.Lines = append(p.Lines, fmt.Sprintf("The %s is in no milestone, so its record goes to plans/%s/.", p.Subject, kind.folder))
 	}

@@ -35,6 +35,9 @@ func Settle(o Settlement) (*Convened, error) {
 	if err := checkFailOn(o.FailOn, p.Subject); err != nil {
 		return nil, err
 	}
+	if p.Spec == nil && len(last.Start.Mounts) > 0 {
+		p.holdTo(last.Start.Mounts[0])
+	}
 	in := settle.Input{Artifact: p.Artifact, Validation: "run " + last.ID(), Stale: last.Start.Artifact.Text != p.Text, Findings: last.Unconfirmed(), FailOn: o.FailOn}
 	var cited []repo.Span
 	for i, f := range in.Findings {
