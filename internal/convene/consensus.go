@@ -47,7 +47,7 @@ func Consensus(ctx context.Context, o ConsensusOptions) (_ *Convened, err error)
 	if root != o.Project {
 		in.Repo = root
 	}
-	dossier, files, err := scout(ctx, root, in.Task+"\n\n"+in.Context)
+	dossier, files, err := scout(ctx, root, in.Task+"\n\n"+in.Context, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -10,12 +10,10 @@ import (
 	"strings"
 
 	"deliberate/internal/config"
-	"deliberate/internal/ground"
 	"deliberate/internal/hint"
 	"deliberate/internal/journal"
 	"deliberate/internal/protocol/advise"
 	"deliberate/internal/protocol/consult"
-	"deliberate/internal/repo"
 	"deliberate/internal/sandbox"
 	"deliberate/internal/tool"
 )
@@ -98,24 +96,10 @@ func (o Consultation) convene(ctx context.Context, start journal.Start, seat str
 	for _, m := range start.Mounts {
 		texts = append(texts, m.Text)
 	}
-	request := input{text: strings.Join(texts, "\n\n")}.mount(root, "request.md")
-	code, err := repo.Open(root, append([]repo.Mount{request}, start.Mounts...)...)
+	dossier, _, err := scout(ctx, root, strings.Join(texts, "\n\n"), start.Mounts)
 	if err != nil {
 		return nil, err
 	}
-	defer code.Close()
-	text := request.Text
-	for _, path := range leads(code.Files(), text) {
-		text += "\n\n`" + path + "`"
-	}
-	survey, err := ground.Survey(ctx, code.WithText(request.Path, text), request.Path, "")
-	if err != nil {
-		return nil, err
-	}
-	dossier := slices.DeleteFunc(survey.Dossier(repo.Territory{}, dossierSize), func(e repo.Excerpt) bool {
-		_, inPrompt := code.Mount(e.Path)
-		return inPrompt
-	})
 	start.Repo = journal.Rel(o.Project, root)
 	start.Seats = []journal.Seat{{Name: seat, Tools: o.Tools, Dossier: dossier}}
 	start.Input, err = json.Marshal(in)

@@ -160,7 +160,7 @@ func peerDossier(ctx context.Context, root string, in peers.Input, mounts []repo
 		}
 		dossier = append(dossier, repo.Excerpt{Span: repo.Span{Path: m.Path, From: 1, To: len(repo.Lines(text))}, Text: text})
 	}
-	scouted, _, err := scout(ctx, root, in.Question, paths...)
+	scouted, _, err := scout(ctx, root, in.Question, nil, paths...)
 	return append(dossier, slices.DeleteFunc(scouted, func(e repo.Excerpt) bool {
 		_, mounted := named.Mount(e.Path)
 		return mounted

@@ -12,10 +12,11 @@ import (
 )
 
 // scout returns what a seat should read first for a request in the user's own
-// words and the files named with it, and how many files there are to read.
-func scout(ctx context.Context, root, request string, named ...string) (dossier []repo.Excerpt, files int, err error) {
+// words and the files named with it, and how many files there are to read. The
+// mounts are in the seat's prompt already, and are left out.
+func scout(ctx context.Context, root, request string, mounts []repo.Mount, named ...string) (dossier []repo.Excerpt, files int, err error) {
 	mount := input{}.mount(root, "request.md")
-	code, err := repo.Open(root, mount)
+	code, err := repo.Open(root, append([]repo.Mount{mount}, mounts...)...)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -27,7 +28,11 @@ func scout(ctx context.Context, root, request string, named ...string) (dossier 
 	if err != nil {
 		return nil, 0, err
 	}
-	return survey.Dossier(repo.Territory{}, dossierSize), len(code.Files()) - 1, nil
+	dossier = slices.DeleteFunc(survey.Dossier(repo.Territory{}, dossierSize), func(e repo.Excerpt) bool {
+		_, mounted := code.Mount(e.Path)
+		return mounted
+	})
+	return dossier, len(code.Files()) - 1 - len(mounts), nil
 }
 
 var notInName = regexp.MustCompile(`[^\pL\pN]+`)
