@@ -38,8 +38,8 @@ func readArtifact(log *journal.Log) (a artifact, err error) {
 	if a.original, err = log.Start.Artifact.Encoding.Encode(log.Start.Artifact.Text); err != nil {
 		return a, err
 	}
-	if real, err := filepath.EvalSymlinks(a.path); err == nil && real != a.path {
-		return a, fmt.Errorf("%s has become a link to %s", a.path, real)
+	if target, err := filepath.EvalSymlinks(a.path); err == nil && target != a.path {
+		return a, fmt.Errorf("%s has become a link to %s", a.path, target)
 	}
 	if a.data, err = os.ReadFile(a.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return a, err
