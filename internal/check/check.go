@@ -104,7 +104,7 @@ func Plan(ctx context.Context, r *repo.Repo, plan, spec string) (Report, error) 
 	if err != nil {
 		return Report{}, fmt.Errorf("read plan: %w", err)
 	}
-	c := &checker{plan: read(text), findings: []Finding{}}
+	c := &checker{plan: read(text)}
 	if spec != "" {
 		if c.spec, err = view.Read(spec); err != nil {
 			return Report{}, fmt.Errorf("read spec: %w", err)
@@ -113,10 +113,11 @@ func Plan(ctx context.Context, r *repo.Repo, plan, spec string) (Report, error) 
 	if c.code, err = survey(ctx, view, plan, c.mentions); err != nil {
 		return Report{}, fmt.Errorf("search repository: %w", err)
 	}
+	if err := c.checkNames(ctx); err != nil {
+		return Report{}, fmt.Errorf("search repository: %w", err)
+	}
 	c.checkFiles()
-	c.checkSymbols()
 	c.checkConflicts()
-	c.checkUses()
 	c.checkDependencies()
 	u := Understood{
 		Tasks: len(c.tasks), Groups: len(c.parallels), References: len(c.subjects(isFile)) + len(c.subjects(isSymbol)),
@@ -127,6 +128,31 @@ func Plan(ctx context.Context, r *repo.Repo, plan, spec string) (Report, error) 
 	}
 	slices.SortStableFunc(c.findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
 	return Report{u, c.findings}, nil
+}
+
+// checkNames runs the rules that depend on where a name occurs. They run twice,
+// so that the whole tree is searched only for the few names that look wrong.
+func (c *checker) checkNames(ctx context.Context) error {
+	defs := c.definitions()
+	run := func() {
+		c.findings = []Finding{}
+		c.checkSymbols(defs)
+		c.checkUses()
+	}
+	run()
+	var suspects []string
+	for _, all := range c.subjects(isSymbol) {
+		name := all[0].Name
+		if c.holders[name] == nil && slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Subject == name }) {
+			suspects = append(suspects, name)
+		}
+	}
+	if suspects == nil {
+		return nil
+	}
+	err := c.widen(ctx, suspects)
+	run()
+	return err
 }
 
 func (c *checker) report(kind Kind, severity Severity, line int, subject, format string, args ...any) {

@@ -101,6 +101,8 @@ func TestAFileThatMayBeNewIsNoError(t *testing.T) {
 		"Edit the existing 'local/settings.py' and the existing '.env'.",
 		"Update 'cart/*.go', 'cart/<name>.go' and '~/.config/shop/a.toml'.",
 		"Use 'math/rand/v2' and Node.js for input/output.",
+		"Delete the existing 'cart/shop.db'.",
+		"Cite lines (e.g., cart/tax.go:42).",
 		"[x] Delete 'cart/price.go'.",
 		"Write unit tests for new prices in 'cart/cart_test.go'.",
 		"Create a coupon type in 'cart/tax.go'.",
@@ -156,6 +158,7 @@ func TestASymbolThatMayBeNewOrForeignIsNoError(t *testing.T) {
 		"Call the existing 'taxRate' and 'Cart.AddItem'.",
 		"Use 'taxRate' in 'cart/cart.go'.",
 		"Call 'loadCart()':\n\n  '''go\n  func loadCart() { existing.Missing() }\n  '''",
+		"Follow the existing 'coupon_*' keys.",
 		"Do not call 'loadCart()'.",
 		"Rename 'sumPrices' to 'sumAll', and call 'sumAll()'.",
 	)...)
@@ -179,6 +182,7 @@ func TestACommandMustNameWhatIsThere(t *testing.T) {
 		"Run 'make test FILE=x', 'npm run test:unit' and 'go test ./... net/http -run A/B'.",
 		"Add an 'e2e' target to the Makefile. Run 'make e2e'.",
 		"Create 'cart/price/price.go'. Run 'go test ./cart/price'.",
+		"Add a test of loading with flags in cart/e2e/load_test.go. Run 'go test ./cart/e2e/...'.",
 		"Say:\n\n  '''\n  Do not edit; just report.\n  make sure of it\n  '''",
 	)...)
 }
@@ -211,6 +215,12 @@ func TestAPlanWithNoTasksSaysSo(t *testing.T) {
 	report := run(t, "Make it faster.\n\n'''\n### Task 1: quoted\n'''\n", "")
 	if report.Understood.Tasks != 0 || !slices.ContainsFunc(report.Findings, func(f check.Finding) bool { return f.Kind == check.Unread }) {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestTasksAreFoundUnderAnyHeading(t *testing.T) {
+	if n := run(t, "# Plan\n\n## Success criteria\n\n1. Fast.\n\n### Task 1: A\n\n### Task 2: B\n", "").Understood.Tasks; n != 2 {
+		t.Errorf("got %d tasks, want 2", n)
 	}
 }
 

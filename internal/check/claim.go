@@ -58,6 +58,7 @@ var (
 
 	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already(?: \w+)?|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
 	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
+	handedIn      = regexp.MustCompile(`^ (?:callback|prop|parameter|argument)s?\b`)
 	sourced       = regexp.MustCompile(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
 	already       = regexp.MustCompile(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)|^, (?:an?|the) (?:[\w-]+ )?` + codeNoun + ` [^,]{0,30}\b(?:already|today)\b`)
 	changed       = ending(`\b` + changeVerb + `:? ` + fillers + siblings + `|\[(?:modify|delete)\] `)
@@ -65,7 +66,7 @@ var (
 	used          = ending(`\b` + useVerb + ` ` + fillers + siblings)
 	consults      = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|model(?:l?ed| \w+) on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
 	runs          = ending(`\b(?:re-?)?run(?:s|ning)?:? ` + fillers)
-	cites         = regexp.MustCompile(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|for|with)\b[^,:]*$`)
+	cites         = regexp.MustCompile(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|with)\b[^,:]*$`)
 	located       = ending(`(?:^|\b)(?:in|to|into|of|inside|within|at) (?:the )?(?:existing |new )?(?:` + fileNoun + ` )?` + siblings + `|[(:—–] ?` + siblings)
 	editing       = regexp.MustCompile(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
 	opener        = regexp.MustCompile(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|;)? ?)*$`)
@@ -177,6 +178,8 @@ func (w wording) symbolClaim() claim {
 		return asserts
 	case made.MatchString(w.before), filled.MatchString(w.before), opener.MatchString(w.before) && createLabel.MatchString(w.label):
 		return creates
+	case handedIn.MatchString(w.after):
+		return introduces
 	case description != "" && !cites.MatchString(description):
 		return creates
 	case changed.MatchString(w.before):

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,14 +19,13 @@ type code struct {
 	beside  string              // the plan's own folder
 	near    []string            // the files that the plan names in full
 	folders map[string]bool     // where the plan works
-	holders map[string][]string // for each name, the files in those folders that hold it, sorted
-	far     map[string]string   // for any other name, the first file elsewhere that does
+	holders map[string][]string // for each name, the files in those folders that hold it
+	far     map[string]bool     // the other names that the tree is known to hold
 }
 
-// survey resolves the files that are mentioned, and searches for the symbols:
-// first where the plan works, and then once through the tree for the rest.
+// survey resolves the files that are mentioned, and looks for the symbols where the plan works.
 func survey(ctx context.Context, view *repo.View, plan string, mentions []*mention) (*code, error) {
-	c := &code{view: view, beside: path.Dir(plan), folders: map[string]bool{}, holders: map[string][]string{}, far: map[string]string{}}
+	c := &code{view: view, beside: path.Dir(plan), folders: map[string]bool{}, holders: map[string][]string{}, far: map[string]bool{}}
 	files := make([]string, 0, len(view.Files()))
 	for _, f := range view.Files() {
 		files = append(files, f.Path)
@@ -33,45 +33,65 @@ func survey(ctx context.Context, view *repo.View, plan string, mentions []*menti
 	c.tree = ground.NewTree(files)
 	c.place(mentions)
 
-	var wanted []string
-	for _, m := range mentions {
-		wanted = append(wanted, m.Name)
-	}
-	err := c.search(ctx, wanted, true, func(name, file string) { c.holders[name] = append(c.holders[name], file) })
-	if err != nil {
-		return nil, err
-	}
-	for _, files := range c.holders {
-		slices.Sort(files)
-	}
-	wanted = slices.DeleteFunc(wanted, func(name string) bool { return name == "" || c.holders[name] != nil })
-	return c, c.search(ctx, wanted, false, func(name, file string) {
-		if first, ok := c.far[name]; !ok || file < first {
-			c.far[name] = file
-		}
-	})
-}
-
-// search calls hit, one call at a time, for each of the names in each file
-// inside the plan's folders, or outside them. Prose does not count, as it may
-// repeat the plan.
-func (c *code) search(ctx context.Context, wanted []string, inside bool, hit func(name, file string)) error {
-	if len(wanted) == 0 {
-		return nil
-	}
 	var mu sync.Mutex
-	finder := ground.NewNames(wanted...)
-	return c.view.Each(ctx, func(f repo.File) bool {
-		_, mounted := c.view.Repo().Mount(f.Path)
-		return c.folders[path.Dir(f.Path)] == inside && !mounted && !strings.HasSuffix(f.Path, ".md")
-	}, func(file, text string) {
+	finder := finderOf(mentions)
+	near := func(f repo.File) bool { return c.folders[path.Dir(f.Path)] && c.counts(f.Path) }
+	return c, view.Each(ctx, near, func(file, text string) {
 		found := finder.Lines(text)
 		mu.Lock()
 		defer mu.Unlock()
 		for name := range found {
-			hit(name, file)
+			c.holders[name] = append(c.holders[name], file)
 		}
 	})
+}
+
+func finderOf(mentions []*mention) *ground.Names {
+	var all []string
+	for _, m := range mentions {
+		all = append(all, m.Name)
+	}
+	return ground.NewNames(all...)
+}
+
+// counts reports whether a name in file is one of the code's. Markdown may only repeat the plan.
+func (c *code) counts(file string) bool { return !c.isMount(file) && path.Ext(file) != ".md" }
+
+func (c *code) isMount(file string) bool {
+	_, ok := c.view.Repo().Mount(file)
+	return ok
+}
+
+// widen looks for names in the whole tree. That takes one pass, and a part of
+// another each time that common names fill the search.
+func (c *code) widen(ctx context.Context, wanted []string) error {
+	for len(wanted) > 0 {
+		quoted := make([]string, len(wanted))
+		for i, name := range wanted {
+			quoted[i] = regexp.QuoteMeta(name)
+		}
+		matches, more, err := c.view.Search(ctx, repo.Query{Pattern: `\b(?:` + strings.Join(quoted, "|") + `)\b`})
+		if err != nil {
+			return err
+		}
+		finder, before := ground.NewNames(wanted...), len(wanted)
+		for _, m := range matches {
+			for name := range finder.Lines(m.Text) {
+				c.far[name] = c.far[name] || c.counts(m.Path)
+			}
+		}
+		wanted = slices.DeleteFunc(wanted, func(name string) bool { return c.far[name] })
+		if !more {
+			break
+		}
+		if len(wanted) == before { // the search cannot finish, so nothing is known to be missing
+			for _, name := range wanted {
+				c.far[name] = true
+			}
+			break
+		}
+	}
+	return nil
 }
 
 // place gives each mention of a file its real path.

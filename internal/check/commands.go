@@ -141,6 +141,6 @@ func (c *checker) judgePaths(noun string, written []string) (faults []Finding) {
 // planned reports whether the plan may make p, or a file in it.
 func (c *checker) planned(p string) bool {
 	return c.plannedAbove(p) || c.madeByCommand(p) || slices.ContainsFunc(c.mentions, func(m *mention) bool {
-		return isFile(m) && (m.claim.mayCreate() || m.edits) && (strings.Contains("/"+m.file+"/", "/"+p+"/") || m.file == path.Base(p))
+		return isFile(m) && (m.claim < lists || m.edits) && (strings.Contains("/"+m.file, "/"+p+"/") || (m.claim.mayCreate() || m.edits) && (strings.HasSuffix("/"+m.file, "/"+p) || m.file == path.Base(p)))
 	})
 }

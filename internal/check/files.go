@@ -47,9 +47,9 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 	// Only a path into this repository, or a name of source code, is surely meant to be here.
 	top, _, nested := strings.Cut(m.file, "/")
 	_, rooted := c.locate(top)
-	ours := nested && rooted && path.Ext(m.file) != "" || ground.IsSource(m.file) && weight >= changes
-	if !ours && !ground.IsFileName(path.Base(m.file)) {
-		return
+	ours := nested && rooted || ground.IsSource(m.file) && weight >= changes
+	if !ground.IsFileName(path.Base(m.file)) {
+		return // a folder, or what a program leaves behind, such as a database
 	}
 	sure := weight >= changes || weight == uses && nested && (ground.IsSource(m.file) || present.MatchString(m.sentence())) || weight == lists && marksNew && m.block.task != nil
 	// The code may speak of a file that it writes, or that lies in its users' projects.
@@ -125,16 +125,11 @@ func (c *checker) checkNew(all []*mention) {
 // addsTo matches a sentence that allows for the file being there.
 var addsTo = regexp.MustCompile(`\b(or|exists?|existing|extend|append|replac\w+)\b`)
 
-func (c *checker) isMount(file string) bool {
-	_, ok := c.view.Repo().Mount(file)
-	return ok
-}
-
 func (c *checker) checkLines(all []*mention) {
 	var grown *task // the first task to change the file, after which its length is unknown
 	length := -1
 	for _, m := range all {
-		if m.At > 0 && !m.done() {
+		if m.At > 0 && m.claim != doubts && !m.done() {
 			if length < 0 {
 				length = len(repo.Lines(c.read(m.file)))
 			}

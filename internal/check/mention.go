@@ -133,12 +133,13 @@ func mark(b *block, text string) (found []*mention, offsets []int, skeleton stri
 
 var (
 	leadingName = regexp.MustCompile(`^(?:(?:func|type|def|class|fn|function|const|var) )?(\w+) [^-]`)
+	wildcard    = regexp.MustCompile(`^[\w.]+(\*|_?<\w+>|_?\{[\w,]+\})\w*$|^\*_`)
 	onePath     = regexp.MustCompile(`^([\w.@()\[\]+/-]+\.\w+)(?:::?[A-Za-z_][\w:]*)?$`)
 )
 
 // refsOf returns the one file, or the symbols, that a span or a word plainly names.
 func refsOf(word string, setting ground.Setting) (refs []ground.Ref) {
-	if shellCommand.MatchString(word) || strings.HasPrefix(word, "-") {
+	if shellCommand.MatchString(word) || strings.HasPrefix(word, "-") || wildcard.MatchString(word) {
 		return nil
 	}
 	if m := onePath.FindStringSubmatch(word); m != nil && strings.Contains(word, "/") && !vague.MatchString(word) {
@@ -164,7 +165,7 @@ func refsOf(word string, setting ground.Setting) (refs []ground.Ref) {
 // around returns the wording of the mark at an offset.
 func around(skeleton string, at int) (w wording) {
 	w.before, w.after = skeleton[max(0, at-reach):at], skeleton[at+len("§"):min(len(skeleton), at+reach)]
-	w.before = strings.NewReplacer("e.g. ", "such as ", "i.e. ", "").Replace(w.before)
+	w.before = strings.NewReplacer("e.g., ", "such as ", "e.g. ", "such as ", "for example, ", "such as ", "i.e. ", "").Replace(w.before)
 	if ends := sentenceEnd.FindAllStringIndex(w.before, -1); ends != nil {
 		w.before = w.before[ends[len(ends)-1][1]:]
 	}

@@ -197,7 +197,10 @@ func (p *plan) readNeeds(b *block, c cell) {
 			continue
 		}
 		lead := strings.TrimSpace(clause[:at[0]])
-		subjects := slices.Concat(p.leadingLanes(lead)...)
+		var subjects []*task
+		if auxiliary.MatchString(lead[len(leadingList.FindString(lead)):]) {
+			subjects = slices.Concat(p.leadingLanes(lead)...)
+		}
 		if b.task != nil && (ownNeed.MatchString(lead) || slices.Contains(b.task.opens, b)) {
 			subjects = []*task{b.task}
 		}
@@ -211,7 +214,10 @@ func (p *plan) readNeeds(b *block, c cell) {
 	}
 }
 
-var ownNeed = regexp.MustCompile(`(?i)^\W*((this|it)( task| step)?|(do|run|start) (this|it)( only)?|must run)?$|[(,]$`)
+var (
+	auxiliary = regexp.MustCompile(`(?i)^((is|are|must|can|only|also|runs?|starts?|comes?|be done|in parallel)\b ?)*\(?$`)
+	ownNeed   = regexp.MustCompile(`(?i)^\W*((this|it)( task| step)?|(do|run|start) (this|it)( only)?|must run)?$|[(,]$`)
+)
 
 func (p *plan) addParallel(line int, lanes [][]*task) {
 	same := func(g parallel) bool { return slices.EqualFunc(g.lanes, lanes, slices.Equal) }

@@ -9,7 +9,7 @@ import (
 	"deliberate/internal/ground"
 )
 
-// checkConflicts reports parallel tasks that change one file.
+// checkConflicts reports parallel tasks that change one file, once for each group.
 func (c *checker) checkConflicts() {
 	for _, all := range c.subjects(isFile) {
 		file := all[0].file
@@ -17,13 +17,15 @@ func (c *checker) checkConflicts() {
 			continue
 		}
 		var editors []*mention
+		reported := map[int]bool{} // the groups, by line
 		for _, m := range all {
 			t := m.block.task
 			if !m.edits || t == nil || t.done || slices.ContainsFunc(editors, func(e *mention) bool { return e.block.task == t }) {
 				continue
 			}
 			for _, e := range editors {
-				if line := c.together(e.block.task, t); line > 0 {
+				if line := c.together(e.block.task, t); line > 0 && !reported[line] {
+					reported[line] = true
 					// A bare name may stand for a different file in each task.
 					sure := strings.Contains(m.Path, "/") && strings.Contains(e.Path, "/") || len(c.tree.Named(path.Base(file))) == 1 || all[0].found && strings.Contains(file, "/")
 					c.report(ParallelConflict, errorIf(sure), m.Line, file, "%s and %s run in parallel (line %d), and both change %s", e.block.task.name, t.name, line, file)
@@ -82,9 +84,10 @@ func (c *checker) isNew(m *mention) bool {
 	if isFile(m) {
 		return !m.found
 	}
-	distinct := ground.IsCompound(m.Name) || m.Called
+	// In Go, a name in snake case is a key or a column, which nothing fails to compile without.
+	distinct := (ground.IsCompound(m.Name) || m.Called) && (!c.onlyGo() || !strings.Contains(m.Name, "_"))
 	// A name found elsewhere may be a library's, which "add" only puts to use.
-	elsewhere := c.far[m.Name] != "" && (len(c.folders) == 0 || !c.onlyGo())
+	elsewhere := c.far[m.Name] && (len(c.folders) == 0 || !c.onlyGo())
 	return distinct && c.holders[m.Name] == nil && !elsewhere
 }
 

@@ -23,19 +23,14 @@ var (
 )
 
 // checkSymbols reports names that the plan takes to be in the code, and that are not.
-func (c *checker) checkSymbols() {
+func (c *checker) checkSymbols(defs map[string][]site) {
 	var listings strings.Builder
-	var wanted []string
 	for _, b := range c.blocks {
 		if b.form == listing {
 			listings.WriteString(b.text + "\n")
 		}
 	}
-	for _, m := range c.mentions {
-		wanted = append(wanted, m.Name)
-	}
-	shown := ground.NewNames(wanted...).Lines(listings.String() + c.spec)
-	defs := c.definitions()
+	shown := finderOf(c.mentions).Lines(listings.String() + c.spec)
 	for _, all := range c.subjects(isSymbol) {
 		if slices.ContainsFunc(all, func(m *mention) bool { return m.claim == creates || m.done() }) {
 			continue
@@ -74,7 +69,7 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 		return Finding{MissingSymbol, errorIf(sure), m.Line, fmt.Sprintf("%s is not %s, and no task adds it%s", name, where, nearest(nearestSymbol(m, home, defs))), m.Name}
 	}
 	holders := c.holders[m.Name]
-	anywhere := holders != nil || c.far[m.Name] != ""
+	anywhere := holders != nil || c.far[m.Name]
 	// Go keeps a name that is not exported within its folder, so no dependency has it.
 	private := c.onlyGo() && !token.IsExported(m.Name) && !strings.Contains(m.Name, "_")
 	absent := !anywhere || holders == nil && private && (asserted || known)

@@ -76,7 +76,7 @@ const (
 
 // opening returns how surely b opens a task, and that task's id and name.
 func opening(b *block) (rank int, id, name string) {
-	if b.form == listing || b.form == prose || b.under(asideTitle) {
+	if b.form == listing || b.form == prose || b.under(asideTitle) && (b.form != heading || !styles[0].MatchString(b.text)) {
 		return rankNone, "", ""
 	}
 	title := b.text

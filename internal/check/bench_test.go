@@ -1,0 +1,25 @@
+package check_test
+
+import (
+	"go/build"
+	"testing"
+
+	"deliberate/internal/check"
+	"deliberate/internal/repo"
+)
+
+// BenchmarkGoDistribution lists the tree and checks a plan with a missing name,
+// which is the worst case: only that makes the whole tree be searched.
+func BenchmarkGoDistribution(b *testing.B) {
+	plan := repo.Mount{Path: "plan.md", Outside: true, Text: "1. In `src/net/http/server.go`, call the existing `countOpenConns` and `DrainIdleConns`.\n"}
+	for b.Loop() {
+		r, err := repo.Open(build.Default.GOROOT, plan)
+		if err != nil {
+			b.Fatal(err)
+		}
+		report, err := check.Plan(b.Context(), r, plan.Path, "")
+		if r.Close(); err != nil || report.Errors() != 2 {
+			b.Fatal(report, err)
+		}
+	}
+}
