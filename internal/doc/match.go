@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -47,6 +48,7 @@ func locate(text, before, after string) (start int, _, _ string, err error) {
 		return 0, "", "", errors.New("before is empty; to insert, quote the text beside the place and repeat it in after")
 	}
 	folded := fold(text)
+	before, after = respace(folded, before, after)
 	parts := elision.Split(before, -1)
 	if len(parts) == 1 || strings.Contains(folded, fold(before)) {
 		at, err := once(folded, 0, fold(before), "before")
@@ -70,6 +72,37 @@ func locate(text, before, after string) (start int, _, _ string, err error) {
 		return 0, "", "", errors.New("after may hold one [...], which keeps the text that before left out")
 	}
 	return unfold(text, at), parts[0] + middle + parts[1], strings.Join(kept, middle), nil
+}
+
+var lineTail = regexp.MustCompile(`[ \t]*\n`)
+
+// respace gives before the blanks that end its lines in the folded text, which a
+// seat cannot see, and gives them to the lines that after repeats.
+func respace(folded, before, after string) (_, _ string) {
+	if !strings.Contains(before, "\n") || strings.Contains(folded, fold(before)) {
+		return before, after
+	}
+	lines := lineTail.Split(before, -1)
+	var quoted []string
+	for _, line := range lines {
+		quoted = append(quoted, regexp.QuoteMeta(fold(line)))
+	}
+	pattern, err := regexp.Compile(strings.Join(quoted, `([ \t]*)\n`))
+	if err != nil {
+		return before, after
+	}
+	found := pattern.FindAllStringSubmatch(folded, 2)
+	if len(found) != 1 {
+		return before, after
+	}
+	kept := strings.Split(after, "\n")
+	for i, blanks := range found[0][1:] {
+		if j := slices.Index(kept[:len(kept)-1], lines[i]); j >= 0 {
+			kept[j] += blanks
+		}
+		lines[i] += blanks
+	}
+	return strings.Join(lines, "\n"), strings.Join(kept, "\n")
 }
 
 // once returns the offset of the only occurrence of passage in text[from:].

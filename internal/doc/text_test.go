@@ -47,3 +47,10 @@ func TestChangedGivesWholeWords(t *testing.T) {
 		t.Errorf("got %q, %q", was, now)
 	}
 }
+
+func TestBlanksAtTheEndsOfLinesNeedNotBeQuotedAndAreKept(t *testing.T) {
+	p, _, err := Propose("one  \r\ntwo\t\r\nthree \r\n").Replace("E1", "one\ntwo\nthree", "one\ntwo\n3")
+	if want := "one  \r\ntwo\t\r\n3 \r\n"; err != nil || p.Text() != want {
+		t.Errorf("got %q, %v; want %q", p.Text(), err, want)
+	}
+}
