@@ -9,6 +9,7 @@ import (
 	"deliberate/internal/doc"
 	"deliberate/internal/evidence"
 	"deliberate/internal/journal"
+	"deliberate/internal/report"
 	"deliberate/internal/run"
 )
 
@@ -68,25 +69,21 @@ func (s *Session) notes(ctx context.Context, result *run.Result) (notes []string
 	if n := log.Interrupted(); n > 0 {
 		notes = append(notes, fmt.Sprintf("The cost leaves out %s that the provider may have billed.", doc.Count(n, "interrupted call")))
 	}
-	changes := result.With(run.Standing)
-	if len(changes) == 0 {
+	cited := report.LedgerOf(log, result).Evidence
+	if len(cited) == 0 {
 		return notes
 	}
 	view, err := s.view(run.Request{})
+	var now []evidence.Standing
+	if err == nil {
+		now, err = evidence.Checker{View: view, Artifact: log.Start.Artifact.Path}.Recheck(ctx, cited)
+	}
 	if err != nil {
 		return append(notes, fmt.Sprintf("The evidence could not be checked again: %v.", err))
 	}
-	checker := evidence.Checker{View: view, Artifact: log.Start.Artifact.Path}
-	var cited evidence.Verdicts
-	for _, c := range changes {
-		for _, f := range c.Facts {
-			// The artifact is cited as it stood in the run, and cannot go stale.
-			cited = append(cited, slices.DeleteFunc(slices.Clone(f.Evidence), func(v evidence.Verdict) bool { return v.Path == checker.Artifact })...)
-		}
-	}
-	for _, v := range checker.Stale(ctx, cited) {
-		if note := fmt.Sprintf("The code has changed, and the evidence at %s no longer holds.", v.At); !slices.Contains(notes, note) {
-			notes = append(notes, note)
+	for _, e := range now {
+		if e.Status == evidence.Gone {
+			notes = append(notes, fmt.Sprintf("The code has changed, and the evidence at %s no longer holds.", e.At))
 		}
 	}
 	return notes

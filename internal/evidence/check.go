@@ -38,28 +38,6 @@ func (c Checker) Check(ctx context.Context, citations []Citation) (Verdicts, err
 	return verdicts, nil
 }
 
-// Stale returns the verdicts that held but no longer do, each with its old
-// place and source and its new Problem. A quote that has only moved is not
-// stale. If ctx ends, the result covers those checked so far.
-func (c Checker) Stale(ctx context.Context, verdicts Verdicts) Verdicts {
-	c.Tracked = false
-	var stale Verdicts
-	for _, v := range verdicts {
-		if !v.Holds() {
-			continue
-		}
-		_, problem := c.check(ctx, Citation{At: v.Place(), Quote: v.Quote, Absent: v.Absent})
-		if ctx.Err() != nil {
-			break
-		}
-		if problem != nil {
-			v.Problem = problem.Error()
-			stale = append(stale, v)
-		}
-	}
-	return stale
-}
-
 func (c Checker) check(ctx context.Context, citation Citation) (Verdict, error) {
 	quote, absent := squeeze(citation.Quote), squeeze(citation.Absent)
 	switch {

@@ -205,17 +205,13 @@ func TestOnlyACheckedCitationHolds(t *testing.T) {
 	}
 }
 
-func TestStaleReportsWhatChangedAndNotWhatMoved(t *testing.T) {
+func TestRecheckTellsWhatChangedFromWhatMoved(t *testing.T) {
 	c := checker(t)
 	gone, appeared := quote("api/jobs.go:3", "func schedule("), absent("api", "dispatch(")
-	verdicts, err := c.Check(t.Context(), []Citation{gone, quote("api/jobs.go:8", "return nil"), appeared, quote("api/jobs.go:1", "never held")})
-	if err != nil {
-		t.Fatal(err)
-	}
 	repotest.Write(t, c.View.Repo().Root(), map[string]string{"api/jobs.go": "\n\n" + strings.Replace(jobs, "schedule", "dispatch", 1)})
-	stale := c.Stale(t.Context(), verdicts)
-	if len(stale) != 2 || stale[0].Citation != gone || stale[1].Citation != appeared || stale[0].Holds() {
-		t.Errorf("stale: %+v", stale)
+	now, err := c.Recheck(t.Context(), []Citation{gone, quote("api/jobs.go:8", "return nil"), appeared})
+	if err != nil || len(now) != 3 || now[0].Status != Gone || now[1].Status != Moved || now[1].Now != "api/jobs.go:10" || now[2].Status != Gone {
+		t.Errorf("got %+v, %v", now, err)
 	}
 }
 

@@ -16,6 +16,8 @@ const (
 	maxPlaces = 8    // lines named for a quote that stands in many
 )
 
+var errAmbiguous = errors.New("the quote stands more than once")
+
 // checkQuote looks for a squeezed quote at the cited lines, and failing that
 // for its only place in the file.
 func (c Checker) checkQuote(at repo.Span, quote string) (Verdict, error) {
@@ -44,7 +46,7 @@ func (c Checker) checkQuote(at repo.Span, quote string) (Verdict, error) {
 	case len(elsewhere) == 1:
 		cited = elsewhere
 	default:
-		return Verdict{}, fmt.Errorf("the quote stands more than once in %s, at lines %s; cite the one that you mean", at.Path, lineList(elsewhere))
+		return Verdict{}, fmt.Errorf("%w in %s, at lines %s; cite the one that you mean", errAmbiguous, at.Path, lineList(elsewhere))
 	}
 	// A quote that begins on the cited lines beats one that only runs into them.
 	if i := slices.IndexFunc(cited, func(s repo.Span) bool { return s.From >= at.From }); i > 0 {

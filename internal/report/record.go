@@ -38,5 +38,6 @@ func Record(p run.Protocol, log *journal.Log, stop journal.Stop) ([]byte, error)
 	if err := t.ExecuteTemplate(&b, "record.tmpl", page{stop.Result, log, stop}); err != nil {
 		return nil, fmt.Errorf("render record: %w", err)
 	}
-	return append(bytes.TrimSpace(blankLines.ReplaceAll(b.Bytes(), []byte("\n\n"))), '\n'), nil
+	text := bytes.TrimSpace(blankLines.ReplaceAll(b.Bytes(), []byte("\n\n")))
+	return fmt.Appendf(text, "\n%s", LedgerOf(log, stop.Result).comment()), nil
 }
