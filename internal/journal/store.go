@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"deliberate/internal/doc"
 	"deliberate/internal/hint"
 )
 
@@ -43,8 +44,7 @@ func Create(project, topic string, start Start) (string, error) {
 		return "", fmt.Errorf("create run: %w", err)
 	}
 
-	slug := notSlug.ReplaceAllString(strings.ToLower(topic), "-")
-	name := now.Format("0102-") + cmp.Or(strings.Trim(slug[:min(len(slug), 24)], "-"), start.Protocol)
+	name := now.Format("0102-") + cmp.Or(slug(topic), start.Protocol)
 	for n, id := 2, name; ; n, id = n+1, fmt.Sprintf("%s-%d", name, n) {
 		dir := filepath.Join(store, id)
 		if err := os.Rename(draft, dir); err == nil {
@@ -53,6 +53,13 @@ func Create(project, topic string, start Start) (string, error) {
 			return "", fmt.Errorf("create run: %w", err)
 		}
 	}
+}
+
+// slug returns the first few words of topic, fit for a folder's name.
+func slug(topic string) string {
+	const most = 24
+	words := strings.TrimSpace(notSlug.ReplaceAllString(strings.ToLower(topic), " "))
+	return strings.ReplaceAll(strings.TrimSuffix(doc.Clip(words, most), " …"), " ", "-")
 }
 
 // makeStore makes a private folder that git ignores. A link in its place, which
