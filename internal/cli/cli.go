@@ -38,6 +38,7 @@ type app struct {
 	stdin          *os.File
 	stdout, stderr *printer
 	json           bool
+	format         formatFlag
 	exit           int // of a command that returns no error
 
 	protocols []run.Protocol // each command adds its own
@@ -54,7 +55,7 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
 
-	a := &app{stdin: os.Stdin, stdout: &printer{file: os.Stdout}, stderr: &printer{file: os.Stderr}}
+	a := &app{format: formatText, stdin: os.Stdin, stdout: &printer{file: os.Stdout}, stderr: &printer{file: os.Stderr}}
 	root := a.command()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -97,6 +98,9 @@ func (a *app) command() *cobra.Command {
 }
 
 func (a *app) setUp() (err error) {
+	if a.json && a.format != formatText {
+		return fmt.Errorf("--json and --format %s both say what to print; give one", a.format)
+	}
 	if a.project, err = convene.Project(); err != nil {
 		return err
 	}

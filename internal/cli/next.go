@@ -117,7 +117,13 @@ func (a *app) printIdle(log *journal.Log, seat string) {
 		return
 	}
 	s := report.Summarise(log)
-	state := map[journal.State]string{journal.Done: "is done", journal.Waiting: "waits for the user", journal.Stopped: "has stopped"}[s.State]
+	if s.State == journal.Stopped {
+		a.stdout.Line("Run %s has stopped, and this seat's work is over for now: %s.", s.Run, strings.Join(s.Causes, "; "))
+		a.stdout.Line("Do not run this yourself, but tell whoever started the run that it continues with:")
+		a.stdout.Line("%s", a.commandLine("resume", a.ref(log)))
+		return
+	}
+	state := map[journal.State]string{journal.Done: "is done", journal.Waiting: "waits for the user"}[s.State]
 	a.stdout.Line("Run %s %s, and this seat's work is over. Whoever started it can see the result with:", s.Run, state)
 	a.stdout.Line("%s", a.commandLine("show", a.ref(log)))
 }

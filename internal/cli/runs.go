@@ -72,6 +72,8 @@ func (a *app) show() *cobra.Command {
 				return err
 			case a.json:
 				a.stdout.JSON(report.Summarise(log))
+			case a.format != formatText:
+				return a.annotateRun(log)
 			case text:
 				return a.printText(log)
 			default:
@@ -81,6 +83,7 @@ func (a *app) show() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&text, "text", false, "print only the revised text")
+	cmd.Flags().Var(&a.format, "format", formatUsage+", for a validation")
 	return cmd
 }
 

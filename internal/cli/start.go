@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"deliberate/internal/convene"
+	"deliberate/internal/doc"
 	"deliberate/internal/journal"
 	"deliberate/internal/report"
 )
@@ -87,7 +89,8 @@ func (a *app) preview(start journal.Start) error {
 		if o.Model == "" {
 			o.Model = "no model chosen"
 		}
-		a.stdout.Line("%s (%s) would be sent %s and these excerpts, and could read more of its territory:", o.Seat, o.Model, start.Artifact.Name())
+		a.stdout.Line("%s (%s) would first be sent %s of prompt, with %s of the code.", o.Seat, o.Model,
+			humanize.Bytes(uint64(len(o.Prompt))), doc.Count(len(o.Excerpts), "excerpt"))
 		for _, e := range o.Excerpts {
 			a.stdout.Line("  %s", e.Place())
 		}

@@ -31,6 +31,11 @@ func (a *app) conclude(log *journal.Log) error {
 		if s.State == journal.Stopped {
 			a.printStopped(a.stderr, log, s)
 		}
+	case a.format != formatText:
+		a.printStatus(a.stderr, log, s)
+		if s.State == journal.Done {
+			return a.annotateRun(log)
+		}
 	case filter || s.State == journal.Stopped:
 		a.printStatus(a.stderr, log, s)
 		if s.Text != "" {

@@ -51,6 +51,7 @@ validation says which of them are fixed, still open or new.`,
 	flags.StringArrayVar(&o.Claims, "claim", nil, "`TEXT` that the diff is said to make true, to be refuted; repeatable")
 	registerGating(flags, &o.Gating)
 	flags.BoolVar(&o.Fresh, "fresh", false, "do not compare with the last validation")
+	flags.Var(&a.format, "format", formatUsage)
 	f.register(flags, &o.Options)
 	hide(flags, "no-apply", "yes")
 	cmd.MarkFlagsMutuallyExclusive("as", "diff")

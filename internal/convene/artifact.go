@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"deliberate/internal/check"
 	"deliberate/internal/doc"
 	"deliberate/internal/journal"
 	"deliberate/internal/protocol/validate"
@@ -33,6 +34,7 @@ type Planned struct {
 type planRun struct {
 	Convened
 	validate.Artifact
+	findings      []check.Finding // of the linter, once the plan has been surveyed
 	root, project string
 	file          string // the artifact's; empty for a stream
 }

@@ -20,8 +20,8 @@ import (
 
 // allowlists holds all the tools that each mode may ever have.
 var allowlists = map[string][]string{
-	config.Advise: append(slices.Clone(tool.Reading), tool.Bash),
-	config.Plan:   tool.Reading,
+	config.Advise: {"read", "grep", "find", "ls", tool.Bash},
+	config.Plan:   {"read", "grep", "find", "ls"},
 }
 
 // Tools returns those of the wanted tools that a mode allows and this machine

@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 
+	"deliberate/internal/check"
+	"deliberate/internal/doc"
 	"deliberate/internal/ground"
 	"deliberate/internal/hint"
 	"deliberate/internal/journal"
 	"deliberate/internal/protocol/revise"
+	"deliberate/internal/protocol/validate"
 	"deliberate/internal/repo"
 	"deliberate/internal/run"
 	"deliberate/internal/tool"
@@ -16,6 +19,9 @@ import (
 
 // dossierSize is the most that a seat is handed unasked, in bytes.
 const dossierSize = 45_000
+
+// maxFindings is the most of a linter's findings that seats are handed.
+const maxFindings = 50
 
 // Revision holds the options of `revise` and `harden`.
 type Revision struct {
@@ -40,7 +46,7 @@ func Revise(ctx context.Context, o Revision) (*Convened, error) {
 	return p.convened(revisionRecord, in)
 }
 
-// survey calls use with the map of what the artifact depends on.
+// survey checks a plan, and calls use with the map of what the artifact depends on.
 func (p *planRun) survey(ctx context.Context, use func(*ground.Map) error) error {
 	code, err := repo.Open(p.root, p.Start.AllMounts()...)
 	if err != nil {
@@ -50,6 +56,17 @@ func (p *planRun) survey(ctx context.Context, use func(*ground.Map) error) error
 	m, err := ground.Survey(ctx, code, p.Name, p.specPath())
 	if err != nil {
 		return err
+	}
+	if p.Subject == validate.Plan {
+		report, err := check.Plan(ctx, code, p.Name, p.specPath())
+		if err != nil {
+			return err
+		}
+		p.findings = report.Findings[:min(len(report.Findings), maxFindings)]
+		p.Lines = append(p.Lines, fmt.Sprintf("Checked %s: %s.", report.Understood, doc.Count(len(report.Findings), "finding")))
+		for _, f := range p.findings {
+			p.Lines = append(p.Lines, fmt.Sprintf("  %s:%d: %s: %s", p.Name, f.Line, f.Severity, f.Message))
+		}
 	}
 	return use(m)
 }
@@ -71,6 +88,7 @@ func (o Revision) seat(p *planRun, survey *ground.Map) (in revise.Input, err err
 	in = revise.Input{
 		IsSpec: o.AsSpec, Title: p.Title, Name: p.Name, Plan: p.Text, Encoding: p.Start.Artifact.Encoding,
 		Milestone: p.Milestone, Context: p.Context, Vetoes: vetoes(o.Project, p.Start.Artifact.File), Why: panel.Why,
+		Findings: p.findings,
 	}
 	p.Lines = append(p.Lines, panel.Why)
 	for _, d := range panel.Delegates {

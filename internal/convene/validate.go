@@ -75,7 +75,7 @@ func Validate(ctx context.Context, o Validation) (*Convened, error) {
 		in.Earlier = &validate.Earlier{Name: "run " + last.ID(), Findings: last.Standing()}
 		p.Lines = append(p.Lines, "Findings are compared with those of "+in.Earlier.Name+"; --fresh starts anew.")
 	}
-	in.Artifact = p.Artifact
+	in.Artifact, in.Findings = p.Artifact, p.findings
 	p.seatSkeptics(in.Seats, dossier)
 	return p.convened(validationRecord, in)
 }

@@ -13,14 +13,16 @@ import (
 func (s *Session) judge(ctx context.Context, req run.Request, text string, host bool) (journal.Answer, error) {
 	log := s.Log()
 	thread := log.Threads[req.Seat]
-	verdict, final, err := req.Judge(text, thread.Refused, func(citations []evidence.Citation) (evidence.Verdicts, error) {
-		view, err := s.view(req)
-		if err != nil {
-			return nil, err
-		}
-		checker := evidence.Checker{View: view, Artifact: log.Start.Artifact.Path, Shown: thread.Shown, Tracked: !host}
-		return checker.Check(ctx, citations)
-	})
+	view, err := s.view(req)
+	if err != nil {
+		return journal.Answer{}, err
+	}
+	checker := evidence.Checker{View: view, Artifact: log.Start.Artifact.Path, Shown: thread.Shown, Tracked: !host}
+	spec := ""
+	if len(log.Start.Mounts) > 0 {
+		spec = log.Start.Mounts[0].Path
+	}
+	verdict, final, err := req.Judge(text, thread.Refused, run.ChecksOf(ctx, checker, spec))
 	if err != nil {
 		return journal.Answer{}, err
 	}

@@ -48,7 +48,7 @@ type Start struct {
 	// Record is the record's path, before any -r2.
 	Record   string       `json:"record"`
 	Artifact Artifact     `json:"artifact,omitzero"`
-	Mounts   []repo.Mount `json:"mounts,omitempty"` // the other files that the user named
+	Mounts   []repo.Mount `json:"mounts,omitempty"` // the other files that the user named, any spec first
 	Seats    []Seat       `json:"seats"`
 	NoApply  bool         `json:"no_apply,omitempty"`
 	Settings Settings     `json:"settings"`

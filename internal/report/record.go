@@ -39,5 +39,8 @@ func Record(p run.Protocol, log *journal.Log, stop journal.Stop) ([]byte, error)
 		return nil, fmt.Errorf("render record: %w", err)
 	}
 	text := bytes.TrimSpace(blankLines.ReplaceAll(b.Bytes(), []byte("\n\n")))
+	if p.Name == "" { // only a layout for some other output
+		return append(text, '\n'), nil
+	}
 	return fmt.Appendf(text, "\n%s", LedgerOf(log, stop.Result).comment()), nil
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"deliberate/internal/doc"
 	"deliberate/internal/evidence"
 )
 
@@ -29,6 +30,9 @@ type Question[T any] struct {
 	// seat can mend it. Failed citations are reported for it. It may be nil, and
 	// must not change anything.
 	Check func(T, evidence.Verdicts) []string
+	// Revises returns the plan before and after an answer's edits, so that those
+	// which bring in a new error can go back. It is nil if no plan is edited.
+	Revises func(T, evidence.Verdicts) (from, to doc.Proposal)
 }
 
 // A Request is a question as the engine sees it.
@@ -41,8 +45,8 @@ type Request struct {
 	Digest          string
 	// Parse returns the JSON object in a seat's text, if it has the right shape.
 	Parse func(text string) (json.RawMessage, error)
-	// Check returns the rules that a parsed answer breaks.
-	Check func(body json.RawMessage, checked evidence.Verdicts) []string
+	// weigh returns the rules that a parsed answer breaks, and what it makes of the plan.
+	weigh func(body json.RawMessage, checked evidence.Verdicts) (problems []string, from, to doc.Proposal)
 }
 
 // An Answer is a seat's attempt at a request, with the engine's verdict on it.
@@ -51,7 +55,8 @@ type Answer struct {
 	Body     json.RawMessage   `json:"body,omitempty"` // empty if nothing could be parsed
 	Evidence evidence.Verdicts `json:"evidence,omitempty"`
 	Problems []string          `json:"problems,omitempty"` // why it was refused
-	Failure  string            `json:"failure,omitempty"`  // why an optional seat gave no answer
+	Faulty   []Faulty          `json:"faulty,omitempty"`
+	Failure  string            `json:"failure,omitempty"` // why an optional seat gave no answer
 }
 
 // A Reply is a final answer as its protocol sees it.
@@ -63,6 +68,8 @@ type Reply[T any] struct {
 	Refused bool
 	// Failure says why an optional seat could not answer. Refused is set too.
 	Failure string
+
+	faulty []Faulty
 }
 
 // Ask returns the reply to q, or [ErrPending].
@@ -110,7 +117,7 @@ func lookUp[T any](r *Run, q Question[T], reply *Reply[T]) error {
 		return fmt.Errorf("replay %s: %w", q.Key, ErrChanged)
 	}
 	r.state.Answered = append(r.state.Answered, req)
-	reply.Evidence, reply.Failure = answer.Evidence, answer.Failure
+	reply.Evidence, reply.Failure, reply.faulty = answer.Evidence, answer.Failure, answer.Faulty
 	reply.Refused = len(answer.Problems) > 0 || answer.Failure != ""
 	if len(answer.Body) == 0 {
 		return nil
@@ -139,15 +146,18 @@ func request[T any](r *Run, q Question[T]) (Request, error) {
 		Schema: q.Schema,
 		Digest: fmt.Sprintf("%.12x", digest.Sum(nil)),
 		Parse:  parse[T],
-		Check: func(body json.RawMessage, checked evidence.Verdicts) []string {
+		weigh: func(body json.RawMessage, checked evidence.Verdicts) (problems []string, from, to doc.Proposal) {
 			var value T
 			if err := json.Unmarshal(body, &value); err != nil {
-				return []string{err.Error()}
+				return []string{err.Error()}, from, to
 			}
-			if q.Check == nil {
-				return nil
+			if q.Check != nil {
+				problems = q.Check(value, checked)
 			}
-			return q.Check(value, checked)
+			if q.Revises != nil {
+				from, to = q.Revises(value, checked)
+			}
+			return problems, from, to
 		},
 	}, nil
 }

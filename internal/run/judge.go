@@ -1,9 +1,11 @@
 package run
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
+	"deliberate/internal/check"
 	"deliberate/internal/evidence"
 )
 
@@ -14,17 +16,34 @@ const (
 	MaxAnswer = 4 << 20
 )
 
+// Checks are the parts of judging that read the code.
+type Checks struct {
+	Evidence func([]evidence.Citation) (evidence.Verdicts, error)
+	Plan     func(text string) ([]check.Finding, error)
+}
+
+// ChecksOf returns the checks that c's view of the code allows. Spec is the path
+// of the mount that the artifact is held to, or "".
+func ChecksOf(ctx context.Context, c evidence.Checker, spec string) Checks {
+	return Checks{
+		Evidence: func(citations []evidence.Citation) (evidence.Verdicts, error) { return c.Check(ctx, citations) },
+		Plan: func(text string) ([]check.Finding, error) {
+			report, err := check.Plan(ctx, c.View.Repo().WithText(c.Artifact, text), c.Artifact, spec)
+			return report.Findings, err
+		},
+	}
+}
+
 // Judge returns the verdict on a seat's text, and whether it is final. Refused
-// holds the seat's earlier attempts at req. The only errors are those of check,
-// which is given the answer's citations.
-func (req Request) Judge(text string, refused []Answer, check func([]evidence.Citation) (evidence.Verdicts, error)) (a Answer, final bool, err error) {
+// holds the seat's earlier attempts at req. The only errors are those of checks.
+func (req Request) Judge(text string, refused []Answer, checks Checks) (a Answer, final bool, err error) {
 	a.Digest = req.Digest
 	if len(text) > MaxAnswer {
 		a.Problems = []string{fmt.Sprintf("the answer is over the limit of %d MiB", MaxAnswer>>20)}
 	} else if a.Body, err = req.Parse(text); err != nil {
 		a.Problems = []string{err.Error()}
 	} else {
-		if a.Evidence, err = check(evidence.In(a.Body)); err != nil {
+		if a.Evidence, err = checks.Evidence(evidence.In(a.Body)); err != nil {
 			return Answer{}, false, err
 		}
 		for _, v := range a.Evidence {
@@ -32,14 +51,21 @@ func (req Request) Judge(text string, refused []Answer, check func([]evidence.Ci
 				a.Problems = append(a.Problems, fmt.Sprintf("the evidence at %s does not hold: %s", v.At, v.Problem))
 			}
 		}
-		a.Problems = append(a.Problems, req.Check(a.Body, a.Evidence)...)
+		problems, from, to := req.weigh(a.Body, a.Evidence)
+		a.Problems = append(a.Problems, problems...)
+		if a.Faulty, err = blame(from, to, checks.Plan); err != nil {
+			return Answer{}, false, err
+		}
+		for _, f := range a.Faulty {
+			a.Problems = append(a.Problems, f.problem())
+		}
 	}
 
 	final = len(a.Problems) == 0 || len(refused) >= MaxRepairs
 	// A garbled last repair does not cost the seat what was sound before it.
 	for _, earlier := range slices.Backward(refused) {
 		if final && a.Body == nil {
-			a.Body, a.Evidence = earlier.Body, earlier.Evidence
+			a.Body, a.Evidence, a.Faulty = earlier.Body, earlier.Evidence, earlier.Faulty
 		}
 	}
 	return a, final, nil

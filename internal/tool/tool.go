@@ -1,5 +1,5 @@
-// Package tool gives API seats their read-only tools: read, grep, find, ls, and
-// bash in a sandbox.
+// Package tool gives API seats their read-only tools: read, grep, find, ls, symbol,
+// and bash in a sandbox.
 package tool
 
 import (
@@ -55,6 +55,13 @@ var tools = []tool{{
 	required:    `"path"`,
 	run:         ls,
 }, {
+	name:        "symbol",
+	description: "Show a symbol's definition and every line that mentions it, in one call.",
+	properties: `"name":{"type":"string","description":"Such as retry or DB.retry."},` +
+		`"path":{"type":"string","description":"Folder, file or glob. Default: everywhere."}`,
+	required: `"name"`,
+	run:      symbol,
+}, {
 	name: Bash,
 	description: "Run a bash command in a read-only copy of the code's text files, with no git history, no network and no installed dependencies. " +
 		"Only /tmp is writable, and it is emptied after each command. Output cannot be cited: read or grep the lines that you quote.",
@@ -65,6 +72,7 @@ var tools = []tool{{
 // arguments are those of all the tools together.
 type arguments struct {
 	Files      []string `json:"files"`
+	Name       string   `json:"name"`
 	Pattern    string   `json:"pattern"`
 	Path       string   `json:"path"`
 	IgnoreCase bool     `json:"ignore_case"`
@@ -73,7 +81,7 @@ type arguments struct {
 }
 
 // Reading names the tools that only read the code.
-var Reading = []string{"read", "grep", "find", "ls"}
+var Reading = []string{"read", "grep", "find", "ls", "symbol"}
 
 // Specs returns the allowed tools, always in the same order.
 func Specs(allowed []string) (specs []seat.Tool) {

@@ -44,7 +44,7 @@ func TestSpecsAreOrderedAndRequireOnlyWhatTheyDescribe(t *testing.T) {
 			t.Errorf("%s: %v in %s", spec.Name, err, spec.Schema)
 		}
 	}
-	if want := []string{"read", "grep", "find", "ls"}; !slices.Equal(names, want) {
+	if want := []string{"read", "grep", "find", "ls", "symbol"}; !slices.Equal(names, want) {
 		t.Errorf("tools are %v, want %v", names, want)
 	}
 }

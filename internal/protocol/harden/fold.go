@@ -48,7 +48,7 @@ func (c *chain) fold() (moved bool, err error) {
 	}
 	c.run.Say("Stage: fold")
 	before := c.result.Proposal.Text()
-	reply, err := run.Insist(c.run, run.Question[Folding]{
+	q := run.Question[Folding]{
 		Key: "fold", Seat: Editor, Kind: "fold",
 		Data: struct {
 			Text     string
@@ -58,7 +58,14 @@ func (c *chain) fold() (moved bool, err error) {
 			_, _, problems := c.weigh(f, due)
 			return problems
 		},
-	})
+	}
+	if c.Subject == validate.Plan {
+		q.Revises = func(f Folding, _ evidence.Verdicts) (from, to doc.Proposal) {
+			to, _, _ = c.weigh(f, due)
+			return c.result.Proposal, to
+		}
+	}
+	reply, err := run.Insist(c.run, q)
 	if err != nil {
 		return false, err
 	}

@@ -78,6 +78,8 @@ func (w *weighing) replace(what string, a Amendment) bool {
 		w.refuse("%s: %v", what, err)
 	} else if len(facts) == 0 {
 		err = errors.New("it rests on no checked fact")
+	} else if why := w.faultIn(edit); why != "" {
+		err = errors.New(why)
 	}
 	if err != nil {
 		why, _, _ := strings.Cut(err.Error(), ";")

@@ -13,12 +13,18 @@ import (
 const wholeProposal = 24 << 10
 
 func (p *panel) question(s *seat, ph phase, step string) run.Question[Turn] {
-	return run.Question[Turn]{
+	q := run.Question[Turn]{
 		Key: step + "/" + s.Name, Seat: s.Name, Kind: "turn",
 		Check: func(t Turn, checked evidence.Verdicts) []string {
 			return p.weigh(s, ph, run.Reply[Turn]{Value: t, Evidence: checked}).problems
 		},
 	}
+	if !p.IsSpec {
+		q.Revises = func(t Turn, checked evidence.Verdicts) (from, to doc.Proposal) {
+			return p.proposal, p.weigh(s, ph, run.Reply[Turn]{Value: t, Evidence: checked}).proposal
+		}
+	}
+	return q
 }
 
 // opening asks a delegate to investigate. It says nothing of what others found.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"deliberate/internal/check"
 	"deliberate/internal/doc"
 	"deliberate/internal/repo"
 	"deliberate/internal/run"
@@ -26,16 +27,17 @@ const maxRounds = 4
 type Input struct {
 	// IsSpec is set when the artifact is a spec. Plan then holds that, and a
 	// delegate's Spec the request behind it.
-	IsSpec    bool         `json:"is_spec,omitempty"`
-	Title     string       `json:"title"`
-	Name      string       `json:"name"` // the plan's path, as seats cite it
-	Plan      string       `json:"plan"`
-	Encoding  doc.Encoding `json:"encoding"`
-	Milestone string       `json:"milestone,omitempty"`
-	Context   string       `json:"context,omitempty"` // what the user was discussing
-	Vetoes    []Veto       `json:"vetoes,omitempty"`
-	Delegates []Delegate   `json:"delegates"` // in speaking order
-	Why       string       `json:"why"`       // the reason for this panel
+	IsSpec    bool            `json:"is_spec,omitempty"`
+	Title     string          `json:"title"`
+	Name      string          `json:"name"` // the plan's path, as seats cite it
+	Plan      string          `json:"plan"`
+	Encoding  doc.Encoding    `json:"encoding"`
+	Milestone string          `json:"milestone,omitempty"`
+	Context   string          `json:"context,omitempty"`  // what the user was discussing
+	Findings  []check.Finding `json:"findings,omitempty"` // of the plan as given
+	Vetoes    []Veto          `json:"vetoes,omitempty"`
+	Delegates []Delegate      `json:"delegates"` // in speaking order
+	Why       string          `json:"why"`       // the reason for this panel
 }
 
 // Noun returns what the artifact is called.

@@ -23,12 +23,13 @@ type weighing struct {
 	panel   *panel
 	seat    *seat
 	checked evidence.Verdicts
+	faultIn func(doc.Edit) string
 	failed  []string // ids of this answer's claims that did not become facts
 }
 
 func (p *panel) weigh(s *seat, ph phase, reply run.Reply[Turn]) *weighing {
 	t := reply.Value
-	w := &weighing{panel: p, seat: s, checked: reply.Evidence}
+	w := &weighing{panel: p, seat: s, checked: reply.Evidence, faultIn: reply.FaultIn}
 	w.entry = entry{Seat: s.Name, Round: p.round, Refused: reply.Refused, Version: p.version, phase: ph, proposal: p.proposal}
 
 	for _, d := range t.Disclosures {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"deliberate/internal/check"
 	"deliberate/internal/doc"
 	"deliberate/internal/repo"
 	"deliberate/internal/run"
@@ -46,12 +47,13 @@ func (a Artifact) Numbered() string {
 // Input is what a validation starts from.
 type Input struct {
 	Artifact
-	Diff    *repo.Diff `json:"diff,omitempty"`   // set when the subject is [Implementation]
-	Claims  []string   `json:"claims,omitempty"` // what the diff is said to do
-	Gate    Gate       `json:"gate"`
-	FailOn  Severity   `json:"fail_on"`
-	Seats   Seats      `json:"seats"`
-	Earlier *Earlier   `json:"earlier,omitempty"`
+	Diff     *repo.Diff      `json:"diff,omitempty"`     // set when the subject is [Implementation]
+	Claims   []string        `json:"claims,omitempty"`   // what the diff is said to do
+	Findings []check.Finding `json:"findings,omitempty"` // a linter's, for a plan
+	Gate     Gate            `json:"gate"`
+	FailOn   Severity        `json:"fail_on"`
+	Seats    Seats           `json:"seats"`
+	Earlier  *Earlier        `json:"earlier,omitempty"`
 }
 
 // Seats names those who sit. The clerk is asked only whether findings are the same.

@@ -86,9 +86,7 @@ func (s *Script) Try(seat string, answer any) (problems []string) {
 		code = code.WithText(s.world.Artifact.Path, req.Artifact)
 	}
 	checker := evidence.Checker{View: code.View(s.world.Territories[seat]), Artifact: s.world.Artifact.Path}
-	a, final, err := req.Judge(s.text(answer), s.refused[req.Key], func(c []evidence.Citation) (evidence.Verdicts, error) {
-		return checker.Check(s.t.Context(), c)
-	})
+	a, final, err := req.Judge(s.text(answer), s.refused[req.Key], run.ChecksOf(s.t.Context(), checker, ""))
 	if err != nil {
 		s.t.Fatal(err)
 	}
