@@ -8,8 +8,8 @@ import (
 	"deliberate/internal/repo"
 )
 
-// BenchmarkGoDistribution lists the tree and checks a plan with a missing name,
-// which is the worst case: only that makes the whole tree be searched.
+// BenchmarkGoDistribution lists the tree and checks a plan with names
+// that are missing, which is the worst case: only they make it search the tree.
 func BenchmarkGoDistribution(b *testing.B) {
 	plan := repo.Mount{Path: "plan.md", Outside: true, Text: "1. In `src/net/http/server.go`, call the existing `countOpenConns` and `DrainIdleConns`.\n"}
 	for b.Loop() {

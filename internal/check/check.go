@@ -130,21 +130,26 @@ func Plan(ctx context.Context, r *repo.Repo, plan, spec string) (Report, error) 
 	return Report{u, c.findings}, nil
 }
 
-// checkNames runs the rules that depend on where a name occurs. They run twice,
-// so that the whole tree is searched only for the few names that look wrong.
+// checkNames runs the rules that depend on where a name occurs. Searching the
+// whole tree is the one costly step, so the rules first run as if it held every
+// name and as if it held none, and it is searched only where they differ.
 func (c *checker) checkNames(ctx context.Context) error {
 	defs := c.definitions()
-	run := func() {
+	run := func() []Finding {
 		c.findings = []Finding{}
 		c.checkSymbols(defs)
 		c.checkUses()
+		return c.findings
 	}
-	run()
+	for _, m := range c.mentions {
+		c.far[m.Name] = true
+	}
+	anyway := run()
+	clear(c.far)
 	var suspects []string
-	for _, all := range c.subjects(isSymbol) {
-		name := all[0].Name
-		if c.holders[name] == nil && slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Subject == name }) {
-			suspects = append(suspects, name)
+	for _, f := range run() {
+		if !slices.Contains(anyway, f) {
+			suspects = append(suspects, f.Subject)
 		}
 	}
 	if suspects == nil {

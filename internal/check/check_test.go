@@ -162,6 +162,7 @@ func TestASymbolThatMayBeNewOrForeignIsNoError(t *testing.T) {
 		"Do not call 'loadCart()'.",
 		"Rename 'sumPrices' to 'sumAll', and call 'sumAll()'.",
 	)...)
+	expect(t, "", steps("Call the existing 'Flush()'.")...) // in a folder that the plan does not name
 	expect(t, "", "1. In 'web/src/api.ts', call 'structuredClone()' and use 'useEffect'.\n")
 }
 

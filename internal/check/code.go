@@ -65,12 +65,17 @@ func (c *code) isMount(file string) bool {
 // widen looks for names in the whole tree. That takes one pass, and a part of
 // another each time that common names fill the search.
 func (c *code) widen(ctx context.Context, wanted []string) error {
+	scope := ""
+	// A name in snake case may be a key or a column in a file of any kind.
+	if c.onlyGo() && !strings.Contains(strings.Join(wanted, ""), "_") {
+		scope = "*.go"
+	}
 	for len(wanted) > 0 {
 		quoted := make([]string, len(wanted))
 		for i, name := range wanted {
 			quoted[i] = regexp.QuoteMeta(name)
 		}
-		matches, more, err := c.view.Search(ctx, repo.Query{Pattern: `\b(?:` + strings.Join(quoted, "|") + `)\b`})
+		matches, more, err := c.view.Search(ctx, repo.Query{Pattern: `\b(?:` + strings.Join(quoted, "|") + `)\b`, Scope: scope})
 		if err != nil {
 			return err
 		}

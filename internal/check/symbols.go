@@ -114,7 +114,7 @@ func (c *checker) isOurs(qualifier string) bool {
 }
 
 // onlyGo reports whether all the code that the plan names is Go.
-func (c *checker) onlyGo() bool {
+func (c *code) onlyGo() bool {
 	isGo := func(file string) bool { return path.Ext(file) == ".go" }
 	return slices.ContainsFunc(c.near, isGo) && !slices.ContainsFunc(c.near, func(file string) bool {
 		return ground.IsSource(file) && !isGo(file) && path.Ext(file) != ".sh"
