@@ -37,7 +37,7 @@ type block struct {
 	level  int
 	text   string // without markers and emphasis
 	number string // of an item in a numbered list
-	box    string // " " or "x", if it has a checkbox
+	box    string // " " or "x", if it has a checkbox or is a heading marked as done
 	lang   string // of a listing
 	header *block // of a row
 	parent *block
@@ -50,6 +50,7 @@ var (
 	wrapperLine = regexp.MustCompile(`(?m)^</?\w[^>\n]*>[ \t]*$`)
 	itemMarker  = regexp.MustCompile(`(\d+)[.)]\s+$`)
 	checkbox    = regexp.MustCompile(`^\[([ xX~-])\]\*?\s*`)
+	finished    = regexp.MustCompile(`✅|\b(DONE|COMPLETED?)\b|(?i:[(\[](done|completed?)[)\]])`)
 	ownLine     = regexp.MustCompile(`^(\||\*\*[^*]+(:\*\*|\*\*:)|[*_]?[A-Z][\w -]{1,24}:[*_]?(\s|$)|\*\*(Step|Task) )`)
 	tableRule   = regexp.MustCompile(`^[\s|:-]+$`)
 	emphasis    = regexp.MustCompile("(`[^`]*`)|\\*{2,}|\\B\\*\\b|(\\w:?)\\*+\\B|^_|_$")
@@ -114,6 +115,9 @@ func (p *parser) walk(parent ast.Node, level int) {
 		switch n := n.(type) {
 		case *ast.Heading:
 			b.form, b.level, b.text = heading, n.Level, plainText(b.text)
+			if n.Level > 1 && finished.MatchString(b.text) {
+				b.box = "x"
+			}
 			p.blocks = append(p.blocks, &b)
 		case *ast.FencedCodeBlock:
 			b.form, b.level, b.lang = listing, b.level+1, strings.ToLower(string(n.Language(p.source)))

@@ -103,6 +103,8 @@ func TestAFileThatMayBeNewIsNoError(t *testing.T) {
 		"Use 'math/rand/v2' and Node.js for input/output.",
 		"Delete the existing 'cart/shop.db'.",
 		"Cite lines (e.g., cart/tax.go:42).",
+		"Move the existing 'tax.go' out. It ends up as 'mail/rates/tax.go'.",
+		"Modify: 'local/hooks/start.py'",
 		"[x] Delete 'cart/price.go'.",
 		"Write unit tests for new prices in 'cart/cart_test.go'.",
 		"Create a coupon type in 'cart/tax.go'.",
@@ -158,7 +160,8 @@ func TestASymbolThatMayBeNewOrForeignIsNoError(t *testing.T) {
 		"Call the existing 'taxRate' and 'Cart.AddItem'.",
 		"Use 'taxRate' in 'cart/cart.go'.",
 		"Call 'loadCart()':\n\n  '''go\n  func loadCart() { existing.Missing() }\n  '''",
-		"Follow the existing 'coupon_*' keys.",
+		"Follow the existing 'coupon_*' keys and the existing '{area}_rule_{id}' names.",
+		"The host’s own program already accepts 'baseRef'.",
 		"Do not call 'loadCart()'.",
 		"Rename 'sumPrices' to 'sumAll', and call 'sumAll()'.",
 	)...)
@@ -200,6 +203,7 @@ func TestCriteriaCountWhereThePlanCitesThem(t *testing.T) {
 		{"- [ ] T001 Add it (FR-001, FR-003)\n", labelled, "FR-002"},
 		{"- [ ] 1. Add it\n  - _Requirements: 1.1, 2.1_\n", kiro, "criterion 1.2"},
 		{"1. Add it, so criterion 4 holds.\n", numbered, ""},
+		{"1. Add it (criteria 1 to 4).\n", numbered + "5. Five (deferred).\n", ""},
 		{"1. Add it.\n", numbered, ""},
 	} {
 		var got []string

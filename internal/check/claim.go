@@ -56,7 +56,7 @@ var (
 	filled     = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
 	makes      = regexp.MustCompile(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
-	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already(?: \w+)?|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
+	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
 	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
 	handedIn      = regexp.MustCompile(`^ (?:callback|prop|parameter|argument)s?\b`)
 	sourced       = regexp.MustCompile(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)

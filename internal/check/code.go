@@ -120,6 +120,11 @@ func (c *code) place(mentions []*mention) {
 		if len(longer) > 0 && !c.tree.Has(m.Path) {
 			m.file = slices.MaxFunc(longer, func(a, b string) int { return len(a) - len(b) })
 		}
+		if _, there := c.locate(m.file); !there && m.claim >= changes {
+			if _, there = c.locate(m.Path); there {
+				m.file = m.Path // unless that is where this file is moving to
+			}
+		}
 		var real []string
 		if real, m.found = c.locate(m.file); len(real) == 1 && (m.claim != creates || real[0] == m.file) {
 			m.file = real[0]
@@ -142,6 +147,17 @@ func (c *code) locate(written string) (real []string, found bool) {
 		return real, true
 	}
 	return nil, slices.ContainsFunc(c.tree.Named(path.Base(written)), func(p string) bool { return strings.HasSuffix(p, "/"+written) })
+}
+
+// unseen reports whether file would lie in a folder that is there but shows no
+// files, as an ignored one does, or a submodule that is not checked out.
+func (c *code) unseen(file string) bool {
+	for dir := path.Dir(file); !c.tree.IsFolder(dir) && dir != path.Dir(dir); dir = path.Dir(dir) {
+		if c.view.Repo().Exists(dir) {
+			return true
+		}
+	}
+	return false
 }
 
 // read returns a file's text, and "" for one that cannot be read: no rule finds fault with that.

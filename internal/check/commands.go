@@ -127,7 +127,7 @@ func operands(args []string) (words []string) {
 func (c *checker) judgePaths(noun string, written []string) (faults []Finding) {
 	for _, w := range written {
 		p, _, _ := strings.Cut(path.Clean(strings.TrimSuffix(w, "...")), "::")
-		if _, found := c.locate(p); found || vague.MatchString(p) || derived.MatchString(p) || !strings.Contains(w, "/") || c.planned(p) {
+		if _, found := c.locate(p); found || vague.MatchString(p) || derived.MatchString(p) || c.unseen(p) || !strings.Contains(w, "/") || c.planned(p) {
 			continue
 		}
 		top, _, _ := strings.Cut(p, "/")

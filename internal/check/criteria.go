@@ -26,6 +26,7 @@ var (
 	criterionLabel   = regexp.MustCompile(`^\W*` + criterionID)
 	criterionList    = regexp.MustCompile(`\b(?:` + criterionWord + `:?\s*#?|(?:AC|FR|NFR|SC|REQ|R)-?)\d[\d.]*(?:\s*(?:,? and|,|&|/|` + rangeWord + `)\s*#?(?:[A-Z]{1,3}[- ]?)?\d[\d.]*)*`)
 	criterionItem    = regexp.MustCompile(`(` + rangeWord + `)?\s*#?` + criterionID)
+	deferred         = regexp.MustCompile(`(?i)not in this|out of scope|deferred|\(future`)
 	coversColumn     = regexp.MustCompile(`^(` + criterionWord + `|acceptance criteri\w+)$`)
 )
 
@@ -70,7 +71,7 @@ func (c *checker) checkCriteria() int {
 	var passing []string
 	for _, k := range all {
 		switch n := covered[k.family]; {
-		case cited[k] || n == 0:
+		case cited[k] || n == 0 || deferred.MatchString(k.block.text) || k.block.under(doubtTitle):
 		case n < 2 || 2*n < total[k.family]:
 			passing = append(passing, strings.TrimPrefix(k.name, "criterion "))
 		default:

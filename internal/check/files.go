@@ -11,7 +11,7 @@ import (
 )
 
 // derived matches paths that a build, a run or a developer's own set-up makes.
-var derived = regexp.MustCompile(`(^|/)(node_modules|dist|build|target|out|bin|tmp|coverage|\.venv|\.next|\.git|\.env[\w.]*)(/|$)|\.local\.|\.log$|^[A-Z]\w+\.js$`)
+var derived = regexp.MustCompile(`(^|/)(node_modules|dist|build|target|out|bin|tmp|coverage|\.venv|\.next|\.git|\.claude|\.vscode|\.idea|\.env[\w.]*)(/|$)|\.local\.|\.log$|^[A-Z]\w+\.js$|^\.\w+$`)
 
 // checkFiles reports files that are missing, lines past a file's end, and new files that exist.
 func (c *checker) checkFiles() {
@@ -41,7 +41,7 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 		introduced := o.claim == introduces && (!marksNew || o.brings()) && (weight < uses || slices.Contains(earlier, o))
 		return o.claim == creates || o.done() || introduced && (weight < asserts || o.edits && o.block.task != m.block.task) || weight < asserts && o.claim == doubts
 	})
-	if weight < lists || excused || derived.MatchString(m.file) || c.plannedAbove(m.file) || c.madeByCommand(m.file) {
+	if weight < lists || excused || derived.MatchString(m.file) || c.unseen(m.file) || c.plannedAbove(m.file) || c.madeByCommand(m.file) {
 		return
 	}
 	// Only a path into this repository, or a name of source code, is surely meant to be here.

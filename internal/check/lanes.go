@@ -21,6 +21,7 @@ var (
 	lettered = regexp.MustCompile(`^[A-Z]+-?\d|^\d+\.?[A-Z]`)
 	// leadingList matches the references that open a text, and no further.
 	leadingList = regexp.MustCompile(`^(?:[\s:,&+#\[\]]|\([^()]*\)|\b(?:and|both|` + taskWord + `|` + groupPattern + `(?i:e?s)?)\b|` + rangeWord + `|` + anyID + `)*`)
+	parenthesis = regexp.MustCompile(`\([^()]*\)`)
 	bareEnd     = regexp.MustCompile(`^\s*($|[.;)])`)
 )
 
@@ -59,5 +60,5 @@ func (p *plan) lanes(text string, bare bool) (lanes [][]*task) {
 // "needs 3", and none in "needs 3 retries".
 func (p *plan) leadingLanes(text string) [][]*task {
 	lead := leadingList.FindString(text)
-	return p.lanes(lead, bareEnd.MatchString(text[len(lead):]))
+	return p.lanes(parenthesis.ReplaceAllString(lead, ""), bareEnd.MatchString(text[len(lead):]))
 }

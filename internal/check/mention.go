@@ -133,7 +133,7 @@ func mark(b *block, text string) (found []*mention, offsets []int, skeleton stri
 
 var (
 	leadingName = regexp.MustCompile(`^(?:(?:func|type|def|class|fn|function|const|var) )?(\w+) [^-]`)
-	wildcard    = regexp.MustCompile(`^[\w.]+(\*|_?<\w+>|_?\{[\w,]+\})\w*$|^\*_`)
+	wildcard    = regexp.MustCompile(`^[\w.]*((\*|<\w+>|\{[\w,]+\})\w*)+$`)
 	onePath     = regexp.MustCompile(`^([\w.@()\[\]+/-]+\.\w+)(?:::?[A-Za-z_][\w:]*)?$`)
 )
 

@@ -121,7 +121,10 @@ func (c *checker) checkDependencies() {
 		if cycle := t.route(t); cycle != nil && !cyclic[t] {
 			chain := []string{t.name}
 			for _, link := range cycle {
-				cyclic[link], chain = true, append(chain, link.name)
+				chain = append(chain, link.name)
+			}
+			for _, other := range c.tasks { // one finding for the whole knot
+				cyclic[other] = cyclic[other] || t.route(other) != nil && other.route(t) != nil
 			}
 			first := t.needs[slices.IndexFunc(t.needs, func(n need) bool { return n.on == cycle[0] })]
 			c.report(DependencyCycle, Error, first.line, "", "tasks wait for each other: %s", strings.Join(chain, " needs "))

@@ -89,6 +89,7 @@ func TestTestsFirstAndForwardReferencesAreInOrder(t *testing.T) {
 	expect(t, "", ordered("Write tests in 'cart/cart_test.go' that call 'applyCoupon()'.", "Add the helper 'applyCoupon' to 'cart/tax.go'.", "")...)
 	expect(t, "", ordered("Leave room for 'applyCoupon()', which comes later.", "Add 'applyCoupon'.", "")...)
 	expect(t, "", ordered("Call 'applyCoupon'.", "Add 'applyCoupon'.", "## Order\n\n- Wave 1: Tasks 1 and 3\n- Wave 2: Task 2")...)
+	expect(t, "", "## Iteration 1: A ✅\n\n1. Call 'applyCoupon()'.\n\n## Iteration 2: B\n\n1. Add 'applyCoupon'.\n")
 	expect(t, "", ordered("Call the onUpload callback.", "Implement onUpload.", "")...)
 	expect(t, "", ordered("Create 'web/src/auth.ts' with 'logIn()'.", "Expose 'logIn()'.", "")...)
 }
@@ -99,5 +100,6 @@ func TestDependenciesMustBeSatisfiable(t *testing.T) {
 	expect(t, "dependency-cycle", "| Task | After |\n|---|---|\n| T1 | T2 |\n| T2 | T1 |\n")
 	expect(t, "task-order", ordered("Depends on Task 3.", "", "## Order\n\n- Wave 1: Tasks 1 and 2\n- Wave 2: Task 3")...)
 	expect(t, "", "## Phase 1\n\n- [ ] T1 A\n- [ ] T2 B\n- [ ] T3 C\n\n## Order\n\nPhase 1 - Setup: T3 can run after T1, T2\n")
+	expect(t, "", ordered("Dependencies: Task 1 (and grows with Task 3).", "Depends on Task 2.", "")...)
 	expect(t, "", ordered("Needs 3 retries.", "Depends on Task 2.", "")...)
 }

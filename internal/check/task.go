@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -32,7 +33,7 @@ type task struct {
 
 const (
 	idPattern    = `(?:[A-Z]{1,2}-?)?\d+(?:\.\d+|\.?[A-Za-z]\b)*`
-	groupPattern = `(?i:group|wave|phase|stage|batch|track|lane|stream|round|milestone|chunk|part)`
+	groupPattern = `(?i:group|wave|phase|stage|batch|track|lane|stream|round|milestone|iteration|chunk|part)`
 )
 
 var (
@@ -121,6 +122,16 @@ func (p *plan) readTasks() {
 	for _, b := range p.blocks {
 		ranks[b], _, _ = opening(b)
 		best = min(best, ranks[b])
+	}
+	// Lists that each start again at 1 are the details of the phases above them.
+	starts := 0
+	for b, rank := range ranks {
+		if rank == rankListed && b.number == "1" {
+			starts++
+		}
+	}
+	if best == rankListed && starts > 1 && slices.Contains(slices.Collect(maps.Values(ranks)), rankGroup) && !saysParallel.MatchString(p.text) {
+		best = rankGroup
 	}
 	for _, b := range p.blocks {
 		if b.parent != nil && ranks[b] == best && ranks[b.parent] == best && b.form != row {
