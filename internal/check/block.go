@@ -174,7 +174,10 @@ func plainText(s string) string { return emphasis.ReplaceAllString(s, "$1$2") }
 // lineage yields b and then the blocks that it belongs to, from the inside out.
 func (b *block) lineage() iter.Seq[*block] {
 	return func(yield func(*block) bool) {
-		for at := b; at != nil && yield(at); at = at.parent {
+		for at := b; at != nil; at = at.parent {
+			if !yield(at) {
+				return
+			}
 		}
 	}
 }

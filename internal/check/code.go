@@ -125,9 +125,9 @@ func (c *code) place(mentions []*mention) {
 				m.file = m.Path // unless that is where this file is moving to
 			}
 		}
-		var real []string
-		if real, m.found = c.locate(m.file); len(real) == 1 && (m.claim != creates || real[0] == m.file) {
-			m.file = real[0]
+		var paths []string
+		if paths, m.found = c.locate(m.file); len(paths) == 1 && (m.claim != creates || paths[0] == m.file) {
+			m.file = paths[0]
 		}
 		if ground.IsSource(m.file) && c.tree.IsFolder(path.Dir(m.file)) {
 			c.folders[path.Dir(m.file)] = true
@@ -137,14 +137,14 @@ func (c *code) place(mentions []*mention) {
 
 // locate returns the paths that written may stand for, and whether anything is
 // there, which includes ignored and secret files and names too common to settle.
-func (c *code) locate(written string) (real []string, found bool) {
+func (c *code) locate(written string) (paths []string, found bool) {
 	for _, p := range []string{written, path.Join(c.beside, written)} {
 		if c.tree.Has(p) || c.view.Repo().Exists(p) {
 			return []string{p}, true
 		}
 	}
-	if real = c.tree.Resolve(written, c.near); real != nil {
-		return real, true
+	if paths = c.tree.Resolve(written, c.near); paths != nil {
+		return paths, true
 	}
 	return nil, slices.ContainsFunc(c.tree.Named(path.Base(written)), func(p string) bool { return strings.HasSuffix(p, "/"+written) })
 }

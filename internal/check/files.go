@@ -87,8 +87,8 @@ func (c *checker) nearestFile(file string) string {
 		return namesakes[0]
 	}
 	dir := path.Dir(file)
-	if real, _ := c.locate(dir); len(real) == 1 {
-		dir = real[0]
+	if paths, _ := c.locate(dir); len(paths) == 1 {
+		dir = paths[0]
 	}
 	inside, err := c.view.In(dir)
 	if err != nil || dir == "." {

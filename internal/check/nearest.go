@@ -20,9 +20,9 @@ func closest(name string, candidates []string) (best string) {
 }
 
 // nearest words a suggestion as the end of a message.
-func nearest(real string) string {
-	if real == "" {
+func nearest(name string) string {
+	if name == "" {
 		return ""
 	}
-	return "; the nearest is " + real
+	return "; the nearest is " + name
 }

@@ -228,30 +228,3 @@ func (p *plan) addParallel(line int, lanes [][]*task) {
 
 // alone gives each task a lane of its own.
 func alone(tasks []*task) [][]*task { return slices.Collect(slices.Chunk(tasks, 1)) }
-
-// together returns the line that runs a beside b, or 0. A stated dependence overrules it.
-func (p *plan) together(a, b *task) int {
-	for _, g := range p.parallels {
-		lane := func(t *task) int {
-			return slices.IndexFunc(g.lanes, func(lane []*task) bool { return slices.Contains(lane, t) })
-		}
-		if i, j := lane(a), lane(b); i >= 0 && j >= 0 && i != j && a.route(b) == nil && b.route(a) == nil {
-			return g.line
-		}
-	}
-	return 0
-}
-
-// route returns the shortest chain of dependencies from t to goal, without t, or nil.
-func (t *task) route(goal *task) []*task {
-	routes := map[*task][]*task{}
-	for queue := []*task{t}; len(queue) > 0 && routes[goal] == nil; queue = queue[1:] {
-		for _, n := range queue[0].needs {
-			if routes[n.on] == nil {
-				routes[n.on] = append(slices.Clip(routes[queue[0]]), n.on)
-				queue = append(queue, n.on)
-			}
-		}
-	}
-	return routes[goal]
-}

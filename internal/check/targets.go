@@ -15,7 +15,7 @@ type runner struct {
 	files   []string // its usual name first
 	targets func(text string) []string
 	// open matches a file that may have more targets than can be read from it.
-	open *regexp.Regexp
+	open *regexp.Regexp // or nil
 }
 
 var (
@@ -26,7 +26,7 @@ var (
 	justRunner = runner{"recipe", []string{"justfile", "Justfile", ".justfile"}, captured(justRecipe), regexp.MustCompile(`(?m)^(import|mod)\b`)}
 	npmRunner  = runner{"script", []string{"package.json"}, func(text string) []string {
 		return slices.Collect(maps.Keys(gjson.Get(text, "scripts").Map()))
-	}, regexp.MustCompile(`\A\z`)}
+	}, nil}
 )
 
 func captured(rule *regexp.Regexp) func(string) []string {
@@ -48,7 +48,7 @@ func (c *checker) judgeTargets(r runner, wanted []string) (faults []Finding) {
 			text := c.read(file)
 			have = append(have, r.targets(text)...)
 			// With a file at the root, one further down is unlikely to be meant.
-			sure = sure && (!r.open.MatchString(text) || file != name && c.tree.Has(name) || strings.Contains(file, "vendor/"))
+			sure = sure && (r.open == nil || !r.open.MatchString(text) || file != name && c.tree.Has(name) || strings.Contains(file, "vendor/"))
 		}
 	}
 	if have == nil && strings.Contains(c.text, r.files[0]) {
@@ -69,9 +69,12 @@ func (c *checker) addsTarget(r runner, target string) bool {
 		if b.form == listing {
 			return strings.Contains(b.text, target+":") || strings.Contains(b.text, `"`+target+`":`)
 		}
+		if !strings.Contains(b.text, target) {
+			return false
+		}
 		text := strings.ToLower(b.text)
 		about := strings.Contains(text, r.noun) || strings.Contains(text, strings.ToLower(r.files[0])) || b.parent != nil && strings.Contains(b.parent.text, r.files[0])
-		return about && strings.Contains(b.text, target) && adds.MatchString(text)
+		return about && adds.MatchString(text)
 	})
 }
 

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -200,12 +199,4 @@ func (p *plan) find(id string) *task {
 		}
 	}
 	return nil
-}
-
-// compare orders two tasks as the plan would run them.
-func compare(a, b *task) int {
-	if a.stage > 0 && b.stage > 0 && a.stage != b.stage {
-		return cmp.Compare(a.stage, b.stage)
-	}
-	return cmp.Compare(a.index, b.index)
 }
