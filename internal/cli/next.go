@@ -95,7 +95,7 @@ func (a *app) await(ctx context.Context, args []string, f nextFlags) (*journal.L
 		}
 		requests, err := a.engine.HostRequests(log, f.full)
 		requests = slices.DeleteFunc(requests, func(r engine.HostRequest) bool { return f.seat != "" && r.Seat != f.seat })
-		if err != nil || len(requests) > 0 || !a.underWay(log) || !log.AwaitChange(ctx) {
+		if err != nil || len(requests) > 0 || !a.underWay(log) || a.engine.Retired(log, f.seat) || !log.AwaitChange(ctx) {
 			return log, requests, err
 		}
 	}
@@ -111,6 +111,11 @@ func (a *app) underWay(log *journal.Log) bool {
 
 // printIdle tells a worker with nothing to answer what to do.
 func (a *app) printIdle(log *journal.Log, seat string) {
+	if a.underWay(log) && a.engine.Retired(log, seat) {
+		a.stdout.Line("This seat's work is over, and other seats carry the run on. Whoever started it can follow it with:")
+		a.stdout.Line("%s", a.commandLine("show", a.ref(log)))
+		return
+	}
 	if a.underWay(log) {
 		a.stdout.Line("The run goes on. Ask for your next request with:")
 		a.stdout.Line("%s", a.nextCommand(log, seat))

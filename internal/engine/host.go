@@ -29,11 +29,7 @@ func (e *Engine) HostRequests(log *journal.Log, full bool) ([]HostRequest, error
 	if log.Status().State == journal.Done {
 		return nil, nil
 	}
-	protocol, err := e.protocolOf(log)
-	if err != nil {
-		return nil, err
-	}
-	state, err := replay(protocol, log)
+	state, err := e.replay(log)
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +45,20 @@ func (e *Engine) HostRequests(log *journal.Log, full bool) ([]HostRequest, error
 		requests = append(requests, HostRequest{req.Key, req.Seat, req.Kind, text, req.Schema, p.render("format")})
 	}
 	return requests, nil
+}
+
+// Retired reports whether a seat will be asked nothing more, though the run may go on.
+func (e *Engine) Retired(log *journal.Log, seat string) bool {
+	state, err := e.replay(log)
+	return err == nil && slices.Contains(state.Retired, seat)
+}
+
+func (e *Engine) replay(log *journal.Log) (run.State, error) {
+	protocol, err := e.protocolOf(log)
+	if err != nil {
+		return run.State{}, err
+	}
+	return replay(protocol, log)
 }
 
 func hosted(log *journal.Log, state run.State) []run.Request {

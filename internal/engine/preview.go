@@ -21,11 +21,7 @@ type Opening struct {
 // any model. A model with a small context would get fewer excerpts.
 func (e *Engine) Preview(start journal.Start, priceOf func(model string) *price.Price) ([]Opening, error) {
 	log := journal.Imagine(start)
-	protocol, err := e.protocolOf(log)
-	if err != nil {
-		return nil, err
-	}
-	state, err := replay(protocol, log)
+	state, err := e.replay(log)
 	if err != nil {
 		return nil, err
 	}

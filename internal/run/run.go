@@ -69,6 +69,7 @@ type State struct {
 	Pending  []Request
 	Choices  []Choice // waiting for the user
 	Stall    string   // why the protocol cannot go on as things are
+	Retired  []string // seats whose stage is over
 	Lines    []string // what has happened so far, for people
 	Result   *Result
 }
@@ -111,7 +112,14 @@ func Stage(r *Run, name string, p Protocol, input any, artifact string) (*Result
 	if err != nil {
 		return nil, fmt.Errorf("start stage %s: %w", name, err)
 	}
-	return p.play(&Run{replay: r.replay, prompts: p.prompts, prefix: r.prefix + name + "/", artifact: artifact}, raw)
+	asked := len(r.state.Answered)
+	result, err := p.play(&Run{replay: r.replay, prompts: p.prompts, prefix: r.prefix + name + "/", artifact: artifact}, raw)
+	if err == nil && r.stop == nil {
+		for _, req := range r.state.Answered[asked:] {
+			r.state.Retired = append(r.state.Retired, req.Seat)
+		}
+	}
+	return result, err
 }
 
 // Say adds a line to the account of the run's progress.
