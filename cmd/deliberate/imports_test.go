@@ -17,6 +17,7 @@ import (
 // below it, and from itself.
 var layers = [][]string{
 	{"cli"},
+	{"tui", "mcpserver", "install"},
 	{"roster", "convene"},
 	{"engine"},
 	{"report"},

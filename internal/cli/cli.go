@@ -35,7 +35,7 @@ const (
 
 // An app is one invocation.
 type app struct {
-	stdin          *os.File
+	stdin          io.Reader
 	stdout, stderr *printer
 	json           bool
 	format         formatFlag
@@ -55,8 +55,18 @@ func Main(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
 
-	a := &app{format: formatText, stdin: os.Stdin, stdout: &printer{file: os.Stdout}, stderr: &printer{file: os.Stderr}}
+	cobra.EnableCommandSorting = false
+	return newApp(os.Stdin, os.Stdout, os.Stderr).run(ctx, args)
+}
+
+func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
+	return &app{format: formatText, stdin: stdin, stdout: &printer{file: stdout}, stderr: &printer{file: stderr}}
+}
+
+// run carries out one command line, and returns its exit code.
+func (a *app) run(ctx context.Context, args []string) int {
 	root := a.command()
+	root.SetOut(a.stdout.file)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if a.roster != nil {
@@ -74,7 +84,6 @@ func Main(args []string) int {
 }
 
 func (a *app) command() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:               "deliberate",
 		Short:             "Revise a plan against the code, with checked evidence behind every edit",
@@ -92,8 +101,9 @@ func (a *app) command() *cobra.Command {
 	}
 	group("Start here:", a.revise(), a.check(), a.validate(), a.debate())
 	group("More deliberations:", a.harden(), a.settle(), a.plan(), a.advise(), a.consensus(), a.peers(), a.panel())
-	group("Runs:", a.runs(), a.show(), a.resume(), a.decide(), a.undo(), a.verify())
+	group("Runs:", a.runs(), a.show(), a.view(), a.resume(), a.decide(), a.undo(), a.verify())
 	group("Fill a seat from outside:", a.next(), a.submit())
+	group("Set-up and integration:", a.configure(), a.doctor(), a.install(), a.mcp())
 	return root
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +20,7 @@ import (
 // A printer writes to a standard stream, and shows what a terminal would obey
 // as text. It is safe for concurrent use, and keeps its first error.
 type printer struct {
-	file *os.File
+	file io.Writer
 
 	mu  sync.Mutex
 	err error
@@ -56,7 +57,10 @@ func (p *printer) Raw(data []byte) {
 	}
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
 
 // ref returns how a command typed in this folder names the run.
 func (a *app) ref(log *journal.Log) string {

@@ -40,13 +40,15 @@ taken, 1 with each reason when it is refused, and 2 for a stale key.`,
 	}
 }
 
-func (a *app) readAnswer(args []string) (_ string, err error) {
+func (a *app) readAnswer(args []string) (string, error) {
 	source := a.stdin
 	if len(args) > 0 && args[0] != convene.Stdin {
-		if source, err = os.Open(args[0]); err != nil {
+		f, err := os.Open(args[0])
+		if err != nil {
 			return "", err
 		}
-		defer source.Close()
+		defer f.Close()
+		source = f
 	} else if isTerminal(source) {
 		return "", hint.With(errors.New("there is none"), "name a file that holds it, or pipe it in")
 	}
