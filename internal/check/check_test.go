@@ -146,6 +146,7 @@ func TestASymbolSaidToExistMust(t *testing.T) {
 		"Use 'loadCart' (in 'cart/cart_test.go') for this.",
 	)...)
 	expect(t, "missing-symbol sendLater", steps("Call the existing 'sendLater'.")...)
+	expect(t, "missing-symbol NewCart", steps("Update NewCart() to take a coupon.")...)
 	expect(t, "missing-symbol Flush", steps("Call 'Cart.Flush()'.")...)
 	expect(t, "missing-symbol render_all", "1. In 'jobs/nightly.py', extend 'Report.render_all()'.\n")
 	expect(t, "missing-symbol getCart", "1. Reuse the existing 'getCart' from 'web/src/api.ts'.\n")

@@ -92,7 +92,7 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	case private:
 		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before), "in the code")
 	case m.claim == changes || known:
-		return fault(m.Qualifier == "" && reworks.MatchString(m.before), "in the code")
+		return fault(m.Qualifier == "" && (reworks.MatchString(m.before) || m.claim == changes && m.Called), "in the code")
 	}
 	return Finding{} // as likely a dependency's
 }
