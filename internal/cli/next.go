@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +22,8 @@ const (
 	pageSize = 23_000
 	// hostWait is within every host's patience for one command.
 	hostWait = "40s"
+	// onceOver sends home a worker that was started for one request.
+	onceOver = "Your work is over. Another worker takes this seat's next request."
 )
 
 type nextFlags struct {
@@ -29,6 +31,9 @@ type nextFlags struct {
 	wait time.Duration
 	full bool
 	page int
+
+	lead, once bool
+	except     []string
 }
 
 func (a *app) next() *cobra.Command {
@@ -36,15 +41,23 @@ func (a *app) next() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "next [RUN]",
 		Short: "Print what a host seat has to answer",
-		Long:  "Print what a host seat has to answer. It changes nothing, and ends with the command to run next." + aboutRun,
-		Args:  cobra.MaximumNArgs(1),
+		Long: `Print what a host seat has to answer, or with --lead, what the agent that leads the run
+has to do. It changes nothing, and ends with the command to run next.` + aboutRun,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(f.except) > 0 && !f.lead {
+				return errors.New("--except needs --lead")
+			}
 			log, requests, err := a.await(cmd.Context(), args, f)
 			switch {
 			case err != nil:
 				return err
 			case a.json:
 				a.stdout.JSON(map[string]any{"run": log.ID(), "state": log.Status().State, "requests": append([]engine.HostRequest{}, requests...)})
+			case f.lead:
+				a.printLead(log, requests, f)
+			case len(requests) == 0 && f.once:
+				a.stdout.Line(onceOver)
 			case len(requests) == 0:
 				a.printIdle(log, f.seat)
 			case f.seat == "" && len(log.Start.Seats) > 1:
@@ -63,14 +76,32 @@ func (a *app) next() *cobra.Command {
 	cmd.Flags().DurationVar(&f.wait, "wait", 0, "wait this long for a request")
 	cmd.Flags().BoolVar(&f.full, "full", false, "print all that the seat was ever told, for a worker that lost its place")
 	cmd.Flags().IntVar(&f.page, "page", 1, "print page `N` of a long request")
+	cmd.Flags().BoolVar(&f.lead, "lead", false, "wait until a seat needs a worker, or the run needs the user or has ended")
+	cmd.Flags().StringSliceVar(&f.except, "except", nil, "with --lead, the seats that have a worker, by `NAME`")
+	cmd.Flags().BoolVar(&f.once, "once", false, "have each worker return after one request, where workers cannot run in the background")
+	cmd.MarkFlagsMutuallyExclusive("lead", "seat")
+	cmd.MarkFlagsMutuallyExclusive("once", "except")
 	return cmd
 }
 
 func (a *app) nextCommand(log *journal.Log, seat string) string {
-	args := []string{"next", a.ref(log), "--wait", hostWait}
-	if seat != "" {
-		args = slices.Insert(args, 2, "--seat", seat)
+	return a.nextCommandWith(log, nextFlags{seat: seat})
+}
+
+func (a *app) nextCommandWith(log *journal.Log, f nextFlags) string {
+	args := []string{"next", a.ref(log)}
+	add := func(when bool, words ...string) {
+		if when {
+			args = append(args, words...)
+		}
 	}
+	add(f.seat != "", "--seat", f.seat)
+	add(f.lead, "--lead")
+	add(len(f.except) > 0, "--except", strings.Join(f.except, ","))
+	add(f.full, "--full")
+	add(f.once, "--once")
+	add(f.page > 1, "--page", strconv.Itoa(f.page))
+	add(f.page <= 1 && (f.lead || !f.once), "--wait", hostWait)
 	return a.commandLine(args...)
 }
 
@@ -88,13 +119,13 @@ func (a *app) await(ctx context.Context, args []string, f nextFlags) (*journal.L
 		if err != nil {
 			return nil, nil, err
 		}
-		if f.seat != "" {
-			if err := journal.HasSeat(log.Start.Seats, f.seat); err != nil {
+		for _, seat := range append([]string{f.seat}, f.except...) {
+			if err := journal.HasSeat(log.Start.Seats, seat); seat != "" && err != nil {
 				return nil, nil, err
 			}
 		}
 		requests, err := a.engine.HostRequests(log, f.full)
-		requests = slices.DeleteFunc(requests, func(r engine.HostRequest) bool { return f.seat != "" && r.Seat != f.seat })
+		requests = slices.DeleteFunc(requests, func(r engine.HostRequest) bool { return !f.wants(r.Seat) })
 		if err != nil || len(requests) > 0 || !a.underWay(log) || a.engine.Retired(log, f.seat) || !log.AwaitChange(ctx) {
 			return log, requests, err
 		}
@@ -134,35 +165,22 @@ func (a *app) printIdle(log *journal.Log, seat string) {
 }
 
 func (a *app) printRequest(log *journal.Log, r engine.HostRequest, f nextFlags) error {
-	pages := paginate(doc.Visible(doc.LF(r.Prompt + "\n\n" + r.Format + "\n")))
+	pages := doc.Pages(doc.Visible(doc.LF(r.Prompt+"\n\n"+r.Format+"\n")), pageSize)
 	if f.page < 1 || f.page > len(pages) {
 		return fmt.Errorf("--page %d: the request has %s", f.page, doc.Count(len(pages), "page"))
 	}
 	a.stdout.Printf("[Request %s, page %d of %d]\n\n%s\n", r.Key, f.page, len(pages), pages[f.page-1])
 	if f.page == len(pages) {
 		a.stdout.Line("[End of the request.] Send your JSON on the standard input of this command, or add the name of a file that holds it:")
-		a.stdout.Line("%s", a.commandLine("submit", a.ref(log), r.Key))
+		args := []string{"submit", a.ref(log), r.Key}
+		if f.once {
+			args = append(args, "--once")
+		}
+		a.stdout.Line("%s", a.commandLine(args...))
 		return nil
 	}
-	args := []string{"next", a.ref(log), "--seat", r.Seat}
-	if f.full {
-		args = append(args, "--full")
-	}
 	a.stdout.Line("[Page %d of %d.] Read all pages before you start; you can ask for the others at the same time. The next:", f.page, len(pages))
-	a.stdout.Line("%s", a.commandLine(append(args, "--page", strconv.Itoa(f.page+1))...))
+	f.seat, f.page = r.Seat, f.page+1
+	a.stdout.Line("%s", a.nextCommandWith(log, f))
 	return nil
-}
-
-// paginate cuts text into pages, between lines unless one line fills a page.
-func paginate(text string) (pages []string) {
-	for len(text) > pageSize {
-		end := strings.LastIndexByte(text[:pageSize], '\n') + 1
-		if end == 0 {
-			for end = pageSize; !utf8.RuneStart(text[end]); {
-				end--
-			}
-		}
-		pages, text = append(pages, text[:end]), text[end:]
-	}
-	return append(pages, text)
 }

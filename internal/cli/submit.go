@@ -18,7 +18,8 @@ import (
 )
 
 func (a *app) submit() *cobra.Command {
-	return &cobra.Command{
+	var once bool
+	cmd := &cobra.Command{
 		Use:   "submit RUN KEY [FILE]",
 		Short: "Answer a host seat's request",
 		Long: `Answer a host seat's request, from FILE or stdin. It exits 0 when the answer is
@@ -32,12 +33,14 @@ taken, 1 with each reason when it is refused, and 2 for a stale key.`,
 			return a.with(cmd.Context(), args, func(s *engine.Session) error {
 				seat, answer, err := s.Submit(cmd.Context(), args[1], text)
 				if err == nil {
-					a.printVerdict(s.Log(), seat, answer)
+					a.printVerdict(s.Log(), seat, answer, once)
 				}
 				return err
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&once, "once", false, "tell the worker to return after this request")
+	return cmd
 }
 
 func (a *app) readAnswer(args []string) (string, error) {
@@ -61,7 +64,7 @@ func (a *app) readAnswer(args []string) (string, error) {
 	return text, err
 }
 
-func (a *app) printVerdict(log *journal.Log, seat string, answer journal.Answer) {
+func (a *app) printVerdict(log *journal.Log, seat string, answer journal.Answer, once bool) {
 	taken := len(answer.Problems) == 0
 	if !taken {
 		a.exit = exitBlocks
@@ -84,11 +87,15 @@ func (a *app) printVerdict(log *journal.Log, seat string, answer journal.Answer)
 	}
 	if !answer.Final {
 		a.stdout.Line("Mend these and send the whole answer again, with the same command. To see the request for that repair:")
-		a.stdout.Line("%s", a.nextCommand(log, seat))
+		a.stdout.Line("%s", a.nextCommandWith(log, nextFlags{seat: seat, once: once}))
 		return
 	}
 	if !taken {
 		a.stdout.Line("No repairs are left. What was sound in the answer is kept, and it counts as no vote.")
 	}
-	a.printIdle(log, seat)
+	if once {
+		a.stdout.Line(onceOver)
+	} else {
+		a.printIdle(log, seat)
+	}
 }
