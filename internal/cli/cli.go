@@ -104,6 +104,7 @@ func (a *app) command() *cobra.Command {
 	group("Runs:", a.runs(), a.show(), a.view(), a.resume(), a.decide(), a.undo(), a.verify())
 	group("Fill a seat from outside:", a.next(), a.submit())
 	group("Set-up and integration:", a.configure(), a.doctor(), a.install(), a.mcp())
+	root.AddCommand(a.planModeHook())
 	return root
 }
 
