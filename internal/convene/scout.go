@@ -35,10 +35,13 @@ func scout(ctx context.Context, root, request string, mounts []repo.Mount, named
 	return dossier, len(code.Files()) - 1 - len(mounts), nil
 }
 
-var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+var (
+	notInName = regexp.MustCompile(`[^\pL\pN]+`)
+	laterClauses = regexp.MustCompile(`(?s)[:;.?!]\s.*`)
+)
 
 // nameFrom returns the first words of text, as a name for a file or a seat.
 func nameFrom(text string) string {
-	words := notInName.ReplaceAllString(strings.ToLower(text), " ")
+	words := notInName.ReplaceAllString(strings.ToLower(laterClauses.ReplaceAllString(text, "")), " ")
 	return strings.Join(strings.Fields(strings.TrimSuffix(doc.Clip(words, 48), "…")), "-")
 }

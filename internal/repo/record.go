@@ -6,7 +6,7 @@ import (
 )
 
 // RecordGlobs match the records that [IsRecord] knows, for a seat that must not read them.
-var RecordGlobs = []string{"**/deliberations/*-{deliberation,hardening}*.md", "**/adversarial-reviews/*-validation*.md"}
+var RecordGlobs = []string{"**/deliberations/*-{deliberation,hardening}*.md", "**/adversarial-reviews/*-validation*.md", "docs/plans/*-adr*.md"}
 
 // IsRecord reports whether name is a file that a run writes: a record, or a
 // revision saved beside the artifact. Such files repeat a plan's words, so a
@@ -19,12 +19,8 @@ func IsRecord(name, artifact string) bool {
 	case strings.Contains(base, ".revised."):
 		beside, _ := path.Split(artifact)
 		return artifact != "" && dir == beside
-	case !strings.HasSuffix(base, ".md"):
-		return false
 	}
-	folder := path.Base(dir)
-	return folder == "deliberations" && (strings.Contains(base, "-deliberation") || strings.Contains(base, "-hardening")) ||
-		folder == "adversarial-reviews" && strings.Contains(base, "-validation")
+	return strings.HasSuffix(base, ".md") && Matches(RecordGlobs, name)
 }
 
 // IsRecord is [IsRecord] with any of the mounts as the artifact. A mount is

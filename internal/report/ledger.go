@@ -6,7 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
+	"path/filepath"
+"slices"
 	"strings"
 
 	"deliberate/internal/evidence"
@@ -30,6 +31,9 @@ const ledgerMark = "<!-- deliberate:evidence "
 func LedgerOf(log *journal.Log, result *run.Result) (l Ledger) {
 	if !log.Start.Artifact.Outside {
 		l.Artifact = log.Start.Artifact.Path
+	}
+	if l.Artifact == "" && len(result.Outputs) > 0 && filepath.IsLocal(result.Outputs[0].Path) {
+		l.Artifact = result.Outputs[0].Path // a plan that the run wrote names what is absent
 	}
 	var tree any
 	data, _ := json.Marshal([]any{result.With(run.Standing), result.With(run.Proposed), result.Detail})
