@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"deliberate/internal/config"
 	"deliberate/internal/convene"
 	"deliberate/internal/ground"
 	"deliberate/internal/protocol/revise"
@@ -45,7 +47,19 @@ func (a *app) revising(prepare func(context.Context, convene.Revision) (*convene
 			return fmt.Errorf("--delegates %d disagrees with the %d territories given", o.Delegates, len(territories))
 		}
 		o.Plan = args[0]
-		return a.start(cmd.Context(), f, &o.Options, func() (*convene.Convened, error) { return prepare(cmd.Context(), o) })
+		return a.start(cmd.Context(), f, &o.Options, func() (*convene.Convened, error) {
+			committed, err := committedTerritories(&o)
+			if err != nil {
+				return nil, err
+			}
+			c, err := prepare(cmd.Context(), o)
+			if err != nil {
+				return nil, err
+			}
+			c.Lines = append(c.Lines, committed...)
+			a.equip(&c.Start)
+			return c, nil
+		})
 	}
 	flags := cmd.Flags()
 	registerPlanned(cmd, &o.Planned)
@@ -53,6 +67,19 @@ func (a *app) revising(prepare func(context.Context, convene.Revision) (*convene
 	flags.StringArrayVar(&territories, "territory", nil, "seat a delegate, as `NAME=GLOB[,GLOB]`; repeat in speaking order")
 	f.register(flags, &o.Options)
 	return cmd
+}
+
+// committedTerritories gives o the territories of the repository, unless a flag
+// has chosen the panel, and returns what to tell the user of that.
+func committedTerritories(o *convene.Revision) (lines []string, err error) {
+	project, err := config.LoadProject(cmp.Or(o.Repo, o.Project))
+	if len(project.Territories) == 0 || len(o.Territories) > 0 || o.Delegates > 0 {
+		return nil, err
+	}
+	for _, t := range project.Territories {
+		o.Territories = append(o.Territories, ground.Claim(t))
+	}
+	return []string{"These territories are from " + config.ProjectFile + "; --territory or --delegates overrides them."}, nil
 }
 
 // onePlan admits exactly one argument, which is not the empty name of an unset variable.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -28,7 +27,7 @@ type settingFlags struct {
 }
 
 func (f *settingFlags) register(flags *pflag.FlagSet) {
-	flags.StringVar(&f.model, "model", "", "the `MODEL` for every seat: anthropic/ID, openai/ID, gemini/ID, ollama/ID, local or host; add @high or another level to set its thinking")
+	flags.StringVar(&f.model, "model", "", "the `MODEL` for every seat: anthropic/ID, openai/ID, gemini/ID, ollama/ID, claude-code, codex, gemini-cli, pi, local or host; add @high or another level to set its thinking")
 	flags.StringArrayVar(&f.seats, "seat", nil, "the model for one seat, as `NAME=MODEL`; repeatable")
 	flags.StringVar(&f.budget, "budget", "", "the `AMOUNT` that the whole run may spend: dollars (2.50) or tokens (500k) (default 10)")
 	flags.DurationVar(&f.timeout, "timeout", 0, "the limit on one model call (default 15m)")
@@ -80,48 +79,11 @@ func parseBudget(text string) (b journal.Budget, err error) {
 	return b, nil
 }
 
-// chooseModel settles the model of the seats that have none. Code goes only to
-// a model that the user chose, so a script gets an error in place of a default.
-func (a *app) chooseModel() (string, error) {
-	if !a.interactive() {
-		return "", hint.With(errors.New("no model is chosen"), "%s", a.roster.Advice())
-	}
-	model, ok := a.pickModel()
-	if !ok {
-		return "", hint.With(errors.New("no model is chosen"), "pass --model")
-	}
-	a.config.Model = model
-	a.stderr.Line("Saved as your default; --model overrides it.")
-	return model, a.config.Save()
-}
-
-// interactive reports whether there is someone to answer a prompt.
-func (a *app) interactive() bool { return isTerminal(a.stdin) && isTerminal(a.stderr.file) && !a.json }
-
-// prompt reads a line from the terminal, which hands over one at a time. It
-// returns false at the end of input.
-func (a *app) prompt(text string) (string, bool) {
-	a.stderr.Printf("%s", text)
-	lines := bufio.NewScanner(a.stdin)
-	ok := lines.Scan()
-	return strings.TrimSpace(lines.Text()), ok
-}
-
-// pickModel asks for a model until it gets one, or input ends.
-func (a *app) pickModel() (string, bool) {
-	offers := a.roster.Offers()
-	a.stderr.Line("Which model may read this code?")
-	for i, o := range offers {
-		a.stderr.Line("  %d. %-28s %s", i+1, o.Model, o.About)
-	}
-	for {
-		model, ok := a.prompt("A number, or a model's name: ")
-		if n, err := strconv.Atoi(model); err == nil && 1 <= n && n <= len(offers) {
-			model = offers[n-1].Model
+// equip takes from each seat the tools that the config does not give it.
+func (a *app) equip(start *journal.Start) {
+	for i, s := range start.Seats {
+		if given := a.config.ToolsFor(start.Protocol, s.Name, s.Tier); len(given) > 0 {
+			start.Seats[i].Tools = slices.DeleteFunc(slices.Clone(s.Tools), func(name string) bool { return !slices.Contains(given, name) })
 		}
-		if !ok || !strings.HasSuffix(model, "/ID") && a.roster.Check(model) == nil {
-			return model, ok
-		}
-		a.stderr.Line("Type the whole name, such as ollama/qwen3:4b.")
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,8 +33,8 @@ type Config struct {
 	Model string `json:"model,omitempty"`
 	// Seats and Tiers are exceptions to Model. A key of Seats is a protocol, a
 	// seat's name, or both as "validate.skeptic-1".
-	Seats map[string]string `json:"seats,omitempty"`
-	Tiers map[string]string `json:"tiers,omitempty"`
+	Seats map[string]Mode `json:"seats,omitempty"`
+	Tiers map[string]Mode `json:"tiers,omitempty"`
 	// Advise and Plan set up those commands; see [Config.Mode].
 	Advise *Mode `json:"advise,omitempty"`
 	Plan   *Mode `json:"plan,omitempty"`
@@ -43,11 +42,6 @@ type Config struct {
 	Providers map[string]Provider `json:"providers,omitempty"`
 	// Prices add to the list prices, or replace them.
 	Prices price.Table `json:"prices,omitempty"`
-}
-
-// ModelFor returns the model that is set for this seat in particular, or "".
-func (c Config) ModelFor(protocol, seat, tier string) string {
-	return cmp.Or(c.Seats[protocol+"."+seat], c.Seats[seat], c.Seats[protocol], c.Tiers[tier])
 }
 
 // A Provider is a compatible endpoint.
@@ -69,7 +63,7 @@ func Load() (Config, error) {
 	if err != nil {
 		return Config{}, nil //nolint:nilerr // With no home there is no file.
 	}
-	return load(path, ownModes)
+	return load(path, ownFile)
 }
 
 func load(path string, form shape) (Config, error) {
@@ -87,35 +81,27 @@ func load(path string, form shape) (Config, error) {
 }
 
 func parse(data []byte, form shape) (c Config, err error) {
-	text, _, err := doc.Decode(data)
-	if err != nil || strings.TrimSpace(text) == "" {
+	if err := decode(data, form, &c); err != nil {
 		return c, err
 	}
-	var loose any // if that is no JSON, the decoder says where
-	if json.Unmarshal([]byte(text), &loose) == nil {
-		if err := form("", loose); err != nil {
-			return c, err
-		}
-	}
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err = decoder.Decode(&c)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return c, fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return c, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
-	}
-	switch {
-	case c.Version > Version:
-		return c, fmt.Errorf("format %d is newer than this release", c.Version)
-	case err != nil:
-		return c, errors.New(strings.TrimPrefix(err.Error(), "json: "))
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return c, errors.New("there is more after the closing brace")
-	}
 	return c, c.validate()
+}
+
+// decode reads a file of the given form into v. A blank file leaves v as it is.
+func decode(data []byte, form shape, v any) error {
+	text, _, err := doc.Decode(data)
+	if err != nil || strings.TrimSpace(text) == "" {
+		return err
+	}
+	var loose any
+	err = json.Unmarshal([]byte(text), &loose)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
+	}
+	if err := cmp.Or(err, form("", loose)); err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), v)
 }
 
 func (c Config) validate() error {
@@ -124,30 +110,48 @@ func (c Config) validate() error {
 			return fmt.Errorf("providers.%s.base_url: %w", name, err)
 		}
 	}
-	for model, p := range c.Prices {
-		if min(p.Input, p.Output, p.CacheRead, p.CacheWrite) < 0 {
-			return fmt.Errorf("prices.%s: a price is negative", model)
-		}
+	return nil
+}
+
+// Update applies change to the config file as it is now, and returns the result.
+// A file that is invalid is left as it is, since its other settings would be lost.
+func Update(change func(*Config) error) (Config, error) {
+	c, err := Load()
+	if err == nil {
+		err = change(&c)
+	}
+	if err == nil {
+		err = c.Save()
+	}
+	return c, err
+}
+
+// Save replaces the config file atomically, unless [Load] would refuse the result.
+func (c Config) Save() error {
+	if err := c.save(); err != nil {
+		return fmt.Errorf("save config: %w", err)
 	}
 	return nil
 }
 
-// Save replaces the config file atomically.
-func (c Config) Save() error {
+func (c Config) save() error {
 	path, err := Path()
 	if err != nil {
-		return fmt.Errorf("save config: %w", err)
+		return err
+	}
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		path = linked
 	}
 	c.Version = Version
 	data, err := json.MarshalIndent(c, "", "  ")
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
-	if err == nil {
-		err = atomic.WriteFile(path, bytes.NewReader(append(data, '\n')))
-	}
 	if err != nil {
-		return fmt.Errorf("save config: %w", err)
+		return err
 	}
-	return nil
+	if _, err := parse(data, ownFile); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(append(data, '\n')))
 }

@@ -14,6 +14,7 @@ import (
 func withPi(t *testing.T, text string) string {
 	dir := repotest.Write(t, t.TempDir(), map[string]string{"deliberate.json": text})
 	t.Setenv("PI_CODING_AGENT_DIR", dir)
+	t.Setenv("PI_CODING_AGENT", "")
 	return filepath.Join(dir, "deliberate.json")
 }
 
@@ -57,7 +58,7 @@ func TestOurOwnConfigComesBeforePis(t *testing.T) {
 		`{"advise": {"model": "own/x@max", "thinking": "off"}}`:                            "own/x@max",
 		`{"seats": {"advise": "host"}, "advise": {"model": {"provider": "a", "id": "b"}}}`: "a/b",
 	} {
-		c, err := parse([]byte(text), ownModes)
+		c, err := parse([]byte(text), ownFile)
 		if err != nil {
 			t.Fatal(err)
 		}

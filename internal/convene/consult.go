@@ -18,8 +18,8 @@ import (
 	"deliberate/internal/tool"
 )
 
-// allowlists holds all the tools that each mode may ever have.
-var allowlists = map[string][]string{
+// Allowlists holds all the tools that each mode may ever have.
+var Allowlists = map[string][]string{
 	config.Advise: {"read", "grep", "find", "ls", tool.Bash},
 	config.Plan:   {"read", "grep", "find", "ls"},
 }
@@ -27,7 +27,7 @@ var allowlists = map[string][]string{
 // Tools returns those of the wanted tools that a mode allows and this machine
 // can give, and a note on each difference. To want none of them is to want all.
 func Tools(ctx context.Context, mode string, wanted []string) (tools, notes []string) {
-	allowed := allowlists[mode]
+	allowed := Allowlists[mode]
 	for _, name := range wanted {
 		if !slices.Contains(allowed, name) {
 			notes = append(notes, fmt.Sprintf("The tool %q is not allowed in %s, and is left out.", name, mode))

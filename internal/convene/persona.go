@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"deliberate/internal/config"
@@ -70,14 +72,29 @@ func (o Options) personas() ([]persona.Persona, error) {
 				return nil, hint.With(fmt.Errorf("read persona %s: %w", journal.Rel(o.Project, file), err),
 					"a persona is a line ---, a line `lens: what it reads for`, a line ---, and then who it is")
 			}
-			if i := persona.Index(all, name); i >= 0 {
-				all[i] = p
-			} else {
-				all = append(all, p)
-			}
+			all = withPersona(all, p)
 		}
 	}
+	project, err := config.LoadProject(o.Project)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(project.Personas)) {
+		given := project.Personas[name]
+		p, err := persona.Parse(strings.ToLower(name), fmt.Sprintf("---\nlens: %q\n---\n%s", given.Lens, given.About))
+		if err != nil {
+			return nil, fmt.Errorf("read persona %s in %s: %w", name, config.ProjectFile, err)
+		}
+		all = withPersona(all, p)
+	}
 	return all, nil
+}
+
+func withPersona(all []persona.Persona, p persona.Persona) []persona.Persona {
+	if i := persona.Index(all, p.Name); i >= 0 {
+		return slices.Replace(all, i, i+1, p)
+	}
+	return append(all, p)
 }
 
 func (o Options) persona(name, file string) (persona.Persona, error) {
