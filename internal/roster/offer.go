@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"deliberate/internal/journal"
+	"deliberate/internal/seat/agent"
 )
 
 // An Offer is a model that this machine can seat as it is.
@@ -26,6 +27,11 @@ func (r *Roster) Offers() (offers []Offer) {
 			offers = append(offers, Offer{model, "or any " + provider + "/ID, on the key in your environment"})
 		}
 	}
+	for _, name := range agent.Names() {
+		if agent.Installed(name) {
+			offers = append(offers, Offer{name, "or any " + name + "/ID, on that agent's login"})
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.config.Providers)) {
 		offers = append(offers, Offer{name + "/ID", "the endpoint in your config"})
 	}
@@ -43,5 +49,6 @@ func (r *Roster) Advice() string {
 		fmt.Fprintf(&b, "\n  %-28s %s", o.Model, o.About)
 	}
 	b.WriteString("\n  anthropic/ID, openai/ID and gemini/ID need ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY")
+	fmt.Fprintf(&b, "\n  %s need that agent on PATH", strings.Join(agent.Names(), ", "))
 	return b.String()
 }

@@ -4,9 +4,11 @@ package roster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +18,7 @@ import (
 	"deliberate/internal/journal"
 	"deliberate/internal/price"
 	"deliberate/internal/seat"
+	"deliberate/internal/seat/agent"
 	"deliberate/internal/seat/anthropic"
 	"deliberate/internal/seat/gemini"
 	"deliberate/internal/seat/local"
@@ -41,6 +44,7 @@ type Roster struct {
 	mu     sync.Mutex
 	models map[string]engine.Model
 	local  *local.Model
+	agents agent.Bridge
 }
 
 // New returns a roster that tells progress of a local model's set-up.
@@ -56,13 +60,13 @@ func (r *Roster) Check(name string) error {
 	provider, id, _ := strings.Cut(model, "/")
 	_, compatible := r.endpoint(provider)
 	own := hosted[provider] != nil || provider == "ollama"
-	if _, word, marked := strings.Cut(name, "@"); marked && level == "" && own && !compatible {
+	if bare, word, marked := strings.Cut(name, "@"); marked && level == "" && (own && !compatible || slices.Contains(agent.Names(), bare)) {
 		return fmt.Errorf("model %s: %w", name, seat.Thinking(word).Check())
 	}
 	if model == journal.Host && level != "" {
 		return hint.With(fmt.Errorf("model %s: a host seat takes no thinking level", name), "set it in your coding agent")
 	}
-	if model == Local || model == journal.Host || (own || compatible) && id != "" {
+	if model == Local || model == journal.Host || agent.Is(model) || (own || compatible) && id != "" {
 		return nil
 	}
 	return hint.With(fmt.Errorf("unknown model %q", name), "%s", r.Advice())
@@ -93,7 +97,11 @@ func (r *Roster) Connect(ctx context.Context, name string) (engine.Model, error)
 	model, level := seat.CutThinking(name)
 	m := engine.Model{Name: model, Price: r.Price(name)}
 	if err := r.connect(ctx, &m); err != nil {
-		return m, hint.With(fmt.Errorf("model %s: %w", name, err), "%s", r.Advice())
+		advice := r.Advice()
+		if unready, ok := errors.AsType[*agent.NotReady](err); ok {
+			advice = unready.Fix
+		}
+		return m, hint.With(fmt.Errorf("model %s: %w", name, err), "%s", advice)
 	}
 	if level != "" {
 		m.Model, m.Name = thinker{m.Model, level}, m.Name+"@"+string(level)
@@ -125,7 +133,7 @@ func (r *Roster) connect(ctx context.Context, m *engine.Model) (err error) {
 		}
 		m.Model, m.Name, m.Note = r.local, Local+"/"+r.local.Name, r.local.Note
 		m.Window, err = r.local.Window(ctx)
-	case compatible:
+	case compatible && id != "":
 		key := os.Getenv(endpoint.KeyVariable)
 		if key == "" && endpoint.KeyVariable != "" {
 			return fmt.Errorf("%s is not set", endpoint.KeyVariable)
@@ -135,6 +143,11 @@ func (r *Roster) connect(ctx context.Context, m *engine.Model) (err error) {
 			adapt = openai.OpenCode
 		}
 		m.Model = adapt(id, endpoint.BaseURL, key)
+	case agent.Is(m.Name):
+		m.Model, err = r.agents.Model(ctx, m.Name)
+		if unready, ok := errors.AsType[*agent.NotReady](err); ok && unready.Missing {
+			return missing{err}
+		}
 	case provider == "ollama":
 		model := ollama.New(ollama.Host(), id)
 		m.Model = model
@@ -147,8 +160,9 @@ func (r *Roster) connect(ctx context.Context, m *engine.Model) (err error) {
 	return err
 }
 
-// Close stops a local server that the roster started.
+// Close stops the agents and the local server that the roster started.
 func (r *Roster) Close() {
+	r.agents.Close()
 	if r.local != nil {
 		r.local.Close()
 	}

@@ -43,7 +43,7 @@ func parseAnthropic(r *http.Request, t *transcript) error {
 			InputSchema json.RawMessage `json:"input_schema"`
 		} `json:"tools"`
 	}
-	switch err := decode(t.Body, &body); {
+	switch err := t.decode(t.Body, &body); {
 	case err != nil:
 		return err
 	case r.Header.Get("Anthropic-Version") == "":
@@ -59,7 +59,7 @@ func parseAnthropic(r *http.Request, t *transcript) error {
 	}
 	t.Model, t.MaxTokens, t.System = body.Model, body.MaxTokens, body.System.text()
 	for _, tool := range body.Tools {
-		if tool.Strict != nil && *tool.Strict {
+		if tool.Strict != nil && *tool.Strict && !t.lenient {
 			return errors.New("a tool is strict")
 		}
 		t.Tools = append(t.Tools, seat.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.InputSchema})
@@ -67,6 +67,10 @@ func parseAnthropic(r *http.Request, t *transcript) error {
 	err := noBlankText(body.System)
 	for _, msg := range body.Messages {
 		err = cmp.Or(err, noBlankText(msg.Content))
+		if msg.Role == "system" && t.lenient {
+			t.System += msg.Content.text()
+			continue
+		}
 		for _, b := range msg.Content {
 			switch b.Type {
 			case "text":

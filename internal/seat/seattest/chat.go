@@ -51,7 +51,7 @@ func parseChat(_ *http.Request, t *transcript) error {
 			} `json:"tool_calls"`
 		} `json:"messages"`
 	}
-	switch err := decode(t.Body, &body); {
+	switch err := t.decode(t.Body, &body); {
 	case err != nil:
 		return err
 	case !body.Stream:

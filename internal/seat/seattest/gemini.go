@@ -60,9 +60,9 @@ func parseGemini(r *http.Request, t *transcript) error {
 	if !streamed || r.URL.Query().Get("alt") != "sse" {
 		return errNotStreamed
 	}
-	err := decode(t.Body, &body)
+	err := t.decode(t.Body, &body)
 	if err == nil && body.Config != nil {
-		err = decode(body.Config, &config)
+		err = t.decode(body.Config, &config)
 	}
 	t.Model, t.MaxTokens = model, config.MaxTokens
 	for _, part := range body.System.Parts {
@@ -135,6 +135,7 @@ func streamGemini(model string, res Response, seal string) (content, closing str
 	return content, data(object{"modelVersion": model, "candidates": []object{end}, "usageMetadata": object{
 		"promptTokenCount":        prompt(res.Usage),
 		"cachedContentTokenCount": res.Usage.CacheRead,
+		"totalTokenCount":         res.Usage.Total(),
 		"thoughtsTokenCount":      thoughts,
 		"candidatesTokenCount":    res.Usage.Output - thoughts,
 	}})

@@ -45,7 +45,7 @@ func parseOllama(_ *http.Request, t *transcript) error {
 			Content string
 		} `json:"messages"`
 	}{Stream: true, Truncate: true, Shift: true}
-	switch err := decode(t.Body, &body); {
+	switch err := t.decode(t.Body, &body); {
 	case err != nil:
 		return err
 	case !body.Stream:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"strings"
 
 	"deliberate/internal/seat"
 )
@@ -30,6 +31,23 @@ var responses = dialect{
 	failure: openAIFailure,
 }
 
+// A namespace is a group of tools, each of which a script knows as NAMESPACE.NAME.
+type namespace struct {
+	function
+	Tools []function
+}
+
+func (n namespace) tools() (tools []seat.Tool) {
+	if n.Tools == nil { // it is a tool outside any group
+		return []seat.Tool{n.tool()}
+	}
+	for _, f := range n.Tools {
+		f.Name = n.Name + "." + f.Name
+		tools = append(tools, f.tool())
+	}
+	return tools
+}
+
 func parseResponses(_ *http.Request, t *transcript) error {
 	var body struct {
 		Model     string                  `json:"model"`
@@ -39,34 +57,35 @@ func parseResponses(_ *http.Request, t *transcript) error {
 		CacheKey  string                  `json:"prompt_cache_key"`
 		Reasoning struct{ Effort string } `json:"reasoning"`
 		Include   []string                `json:"include"`
-		Tools     []function              `json:"tools"`
+		Tools     []namespace             `json:"tools"`
 		Input     []struct {
-			Type, ID, Phase, Name, Arguments, Output string
+			Type, ID, Phase, Name, Arguments string
 
-			Role      seat.Role
-			Content   blocks
-			CallID    string `json:"call_id"`
-			Encrypted string `json:"encrypted_content"`
+			Role            seat.Role
+			Content, Output blocks
+			Tools           []namespace
+			CallID          string `json:"call_id"`
+			Encrypted       string `json:"encrypted_content"`
 		} `json:"input"`
 	}
-	switch err := decode(t.Body, &body); {
+	switch err := t.decode(t.Body, &body); {
 	case err != nil:
 		return err
 	case !body.Stream:
 		return errNotStreamed
 	case body.Store == nil || *body.Store:
 		return errors.New("store must be false")
-	case body.MaxTokens < minOutputTokens:
+	case body.MaxTokens < minOutputTokens && !t.lenient:
 		return errors.New("max_output_tokens is below the minimum")
 	case len(body.CacheKey) > maxCacheKey:
 		return errors.New("prompt_cache_key is too long")
 	}
 	t.Model, t.MaxTokens = body.Model, body.MaxTokens
 	for _, f := range body.Tools {
-		if f.Strict == nil || *f.Strict { // the default in this API
+		if (f.Strict == nil || *f.Strict) && !t.lenient { // the default in this API
 			return errors.New("a tool is strict")
 		}
-		t.Tools = append(t.Tools, f.tool())
+		t.Tools = append(t.Tools, f.tools()...)
 	}
 	var err error
 	for _, item := range body.Input {
@@ -76,15 +95,19 @@ func parseResponses(_ *http.Request, t *transcript) error {
 			}
 		}
 		switch {
+		case item.Type == "additional_tools":
+			for _, space := range item.Tools {
+				t.Tools = append(t.Tools, space.tools()...)
+			}
 		case item.Type == "reasoning":
 			t.addReasoning(item.Encrypted)
 		case item.Type == "function_call":
 			t.addCall(item.CallID, item.Name, item.Arguments)
 		case item.Type == "function_call_output":
-			err = cmp.Or(err, t.addResult(wordedResult(item.CallID, item.Output)))
+			err = cmp.Or(err, t.addResult(wordedResult(item.CallID, item.Output.text())))
 		case item.Role == "developer" || item.Role == "system":
 			t.System += item.Content.text()
-		case item.ID != "" && item.Phase == "":
+		case item.ID != "" && item.Phase == "" && !t.lenient:
 			return errors.New("a replayed message has lost its phase")
 		default:
 			t.addText(item.Role, item.Content.text())
@@ -108,7 +131,11 @@ func streamResponses(model string, res Response, seal string) (content, closing 
 		})
 	}
 	for _, call := range res.Calls {
-		items = append(items, object{"type": "function_call", "id": "fc_" + call.ID, "call_id": call.ID, "name": call.Name, "arguments": call.Args})
+		item := object{"type": "function_call", "id": "fc_" + call.ID, "call_id": call.ID, "name": call.Name, "arguments": call.Args}
+		if space, name, ok := strings.Cut(call.Name, "."); ok {
+			item["namespace"], item["name"] = space, name
+		}
+		items = append(items, item)
 	}
 
 	content = event("response.created", object{"response": object{"model": model, "status": "in_progress"}})
@@ -116,10 +143,11 @@ func streamResponses(model string, res Response, seal string) (content, closing 
 		content += event("response.output_item.added", object{"output_index": i, "item": object{"type": item["type"], "id": item["id"]}})
 		content += event("response.output_item.done", object{"output_index": i, "item": item})
 	}
-	response := object{"model": model, "status": "completed", "error": nil, "output": items, "usage": object{
+	response := object{"id": "resp_" + seal, "model": model, "status": "completed", "error": nil, "output": items, "usage": object{
 		"input_tokens":         prompt(res.Usage),
 		"input_tokens_details": object{"cached_tokens": res.Usage.CacheRead, "cache_write_tokens": res.Usage.CacheWrite},
 		"output_tokens":        res.Usage.Output,
+		"total_tokens":         res.Usage.Total(),
 	}}
 	if reason, ok := map[Fault]string{Cut: "max_output_tokens", UnknownStop: "unheard_of"}[res.Fault]; ok {
 		response["status"], response["incomplete_details"] = "incomplete", object{"reason": reason}

@@ -18,8 +18,9 @@ type Server struct {
 	// Chat it is followed by /v1.
 	URL string
 
-	http   *httptest.Server
-	script Script
+	http    *httptest.Server
+	script  Script
+	lenient bool
 
 	mu       sync.Mutex
 	requests []Request
@@ -45,8 +46,13 @@ type dialect struct {
 
 // NewServer starts a server that answers from script. The caller closes it.
 // Reasoning that one server signed is good on any other.
-func NewServer(script Script) *Server {
-	s := &Server{script: script}
+func NewServer(script Script) *Server { return start(&Server{script: script}) }
+
+// NewLenientServer is [NewServer] for other people's clients. It ignores unknown
+// fields, and waives this project's rules on tools and reasoning.
+func NewLenientServer(script Script) *Server { return start(&Server{script: script, lenient: true}) }
+
+func start(s *Server) *Server {
 	mux := http.NewServeMux()
 	for _, d := range []dialect{anthropic, responses, chat, gemini, ollama} {
 		mux.HandleFunc("POST "+d.route, func(w http.ResponseWriter, r *http.Request) { s.serve(d, w, r) })
@@ -86,7 +92,7 @@ func (s *Server) serve(d dialect, w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	body, err := io.ReadAll(r.Body)
-	t := &transcript{Request: Request{API: d.api, Header: r.Header, Body: body}, seals: map[int]string{}}
+	t := &transcript{Request: Request{API: d.api, Header: r.Header, Body: body}, seals: map[int]string{}, lenient: s.lenient}
 	if err := cmp.Or(err, d.parse(r, t), t.check(d.seals)); err != nil {
 		d.fail(w, Response{Fault: BadRequest}, err.Error())
 		return

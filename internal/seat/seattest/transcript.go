@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"deliberate/internal/seat"
@@ -13,7 +14,8 @@ import (
 type transcript struct {
 	Request
 	// seals holds, by the index of a message, all its reasoning run together.
-	seals map[int]string
+	seals   map[int]string
+	lenient bool
 }
 
 // seal returns what stands for the reasoning of message i, and for each
@@ -43,7 +45,8 @@ func (t *transcript) addCall(id, name, args string) {
 	msg.Calls = append(msg.Calls, seat.ToolCall{ID: id, Name: name, Args: args})
 }
 
-// addResult requires that result answers the next call that is open.
+// addResult requires that result answers the next call that is open, or if
+// lenient any call of that message.
 func (t *transcript) addResult(result seat.ToolResult) error {
 	msg := t.from(seat.User)
 	if msg.Text != "" {
@@ -53,7 +56,11 @@ func (t *transcript) addResult(result seat.ToolResult) error {
 	if n < 2 || len(msg.Results) >= len(t.Messages[n-2].Calls) {
 		return errors.New("a tool result answers no call")
 	}
-	call := t.Messages[n-2].Calls[len(msg.Results)]
+	calls := t.Messages[n-2].Calls
+	call := calls[len(msg.Results)]
+	if i := slices.IndexFunc(calls, func(c seat.ToolCall) bool { return c.ID == result.ID }); i >= 0 && t.lenient {
+		call = calls[i]
+	}
 	if result.ID != call.ID || result.Name != "" && result.Name != call.Name {
 		return fmt.Errorf("a tool result does not match call %s", call.ID)
 	}
@@ -83,7 +90,7 @@ func (t *transcript) check(seals int) error {
 			return fmt.Errorf("message %d has the unknown role %q", i, msg.Role)
 		case len(t.Messages[i+1].Results) != len(msg.Calls):
 			return fmt.Errorf("a call in message %d has no result", i)
-		case t.seals[i] == "" && len(msg.Calls) == 0:
+		case t.lenient, t.seals[i] == "" && len(msg.Calls) == 0:
 		case t.seals[i] != strings.Repeat(t.seal(i), seals):
 			return fmt.Errorf("the reasoning of message %d is missing or changed, or what came before it is", i)
 		default:

@@ -18,7 +18,10 @@ var errNotStreamed = errors.New("stream must be true")
 
 // decode refuses all fields at the top of body but those that v has, which is
 // how sampling parameters and tool choice are kept out.
-func decode(body []byte, v any) error {
+func (t *transcript) decode(body []byte, v any) error {
+	if t.lenient {
+		return json.Unmarshal(body, v)
+	}
 	var given, known object
 	if err := errors.Join(json.Unmarshal(body, &given), json.Unmarshal(body, v), json.Unmarshal([]byte(encode(v)), &known)); err != nil {
 		return err

@@ -1,0 +1,106 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"runtime"
+	"testing"
+	"time"
+
+	"deliberate/internal/seat"
+)
+
+func TestAFailedTurnIsNamedWithItsFix(t *testing.T) {
+	const (
+		codexBegins  = "list\n" + `out {"type":"thread.started","thread_id":"s1"}` + "\n"
+		geminiBegins = "list\n" + `out {"type":"init","session_id":"s1"}` + "\n"
+		piBegins     = "list\n" + `out {"type":"session","id":"s1"}` + "\n"
+		piEnds       = `out {"type":"agent_settled"}`
+	)
+	for _, c := range []struct {
+		name, agent, script string
+		kind                seat.FaultKind
+		says                string
+	}{
+		{"logged out", "claude-code", begins + `out {"type":"result","is_error":true,"result":"Not logged in · Please run /login"}`, loggedOut, "claude auth login"},
+		{"a key is not shown", "gemini-cli", "err status: 401, a-dummy-key is revoked", loggedOut, "$GEMINI_API_KEY is revoked"},
+		{"quota as the answer", "claude-code", begins + `out {"type":"result","result":"You've hit your limit · resets 5pm"}`, seat.OutOfCredit, "resets 5pm; wait"},
+		{"quota as plain text", "codex", "out You've hit your usage limit.", seat.OutOfCredit, "exit status 0 (stderr: You've hit"},
+		{"quota with exit 0", "pi", piBegins + `out {"type":"message_end","message":{"role":"assistant","stopReason":"error","errorMessage":"429 insufficient_quota"}}` + "\n" + piEnds, seat.OutOfCredit, "another model"},
+		{"rate limit", "codex", codexBegins + `out {"type":"turn.failed","error":{"message":"exceeded retry limit, last status: 429"}}`, seat.RateLimited, "429"},
+		{"cause only on stderr", "gemini-cli", geminiBegins + "err ModelNotFoundError: x\n" + `out {"type":"result","status":"error","error":{"message":"no"}}`, seat.UnknownModel, "name a model"},
+		{"overflow", "claude-code", begins + `out {"type":"result","is_error":true,"result":"Prompt is too long"}`, seat.Overflow, "too long"},
+		{"cut", "pi", piBegins + `out {"type":"message_end","message":{"role":"assistant","stopReason":"length","content":[{"type":"text","text":"{"}]}}` + "\n" + piEnds, seat.Cut, "mid-answer"},
+		{"empty", "claude-code", begins + `out {"type":"result","result":" "}`, seat.Transient, "empty"},
+		{"crash after half an answer", "gemini-cli", geminiBegins + `out {"type":"message","role":"assistant","content":"{}"}` + "\nerr out of memory", failed, "stderr: out of memory"},
+		{"never reached our tools", "claude-code", begins[len("list\n"):] + "err MCP is blocked\n" + echoes, unconfined, "never reached our tools (stderr: MCP is blocked)"},
+		{"offers its own tool", "claude-code", "list\n" + `out {"type":"system","subtype":"init","session_id":"s1","tools":["Bash"]}` + "\ncall", unconfined, "Bash"},
+		{"runs a command", "codex", codexBegins + `out {"type":"item.started","item":{"type":"command_execution"}}` + "\nhang", unconfined, "command_execution"},
+		{"reads by itself", "gemini-cli", geminiBegins + `out {"type":"tool_use","tool_id":"1","tool_name":"read_file"}
+			out {"type":"tool_result","tool_id":"1","status":"success"}` + "\nhang", unconfined, "read_file"},
+		{"has its own tool active", "pi", piBegins + `out {"type":"foreign_tool","name":"bash"}`, unconfined, "bash"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			m, _ := seated(t, c.agent, c.script)
+			_, err := m.Generate(t.Context(), opening("first"))
+			if fault, ok := errors.AsType[*seat.Fault](err); !ok || fault.Kind != c.kind {
+				t.Fatalf("error = %v, want %q", err, c.kind)
+			}
+			holds(t, err.Error(), c.says)
+		})
+	}
+}
+
+func TestAnAnswerThatSpeaksOfQuotasIsAnAnswer(t *testing.T) {
+	m, _ := seated(t, "claude-code", begins+echoes)
+	holds(t, converse(t, m, new(opening("You've hit your limit")), seat.Message{}).Message.Text, "hit your limit")
+}
+
+// due is a context whose deadline has come, and which is not yet done.
+type due struct{ context.Context }
+
+func (due) Deadline() (time.Time, bool) { return time.Now(), true }
+
+func TestNoChildOutlivesItsTurn(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there are no process groups")
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, c := range []struct {
+		name, rest string
+		ctx        context.Context // nil to close the bridge
+		says       string
+	}{
+		{"interrupt", "hang", cancelled, context.Canceled.Error()},
+		{"deadline", "hang", due{t.Context()}, "at its deadline (stderr: retrying); allow more with --timeout"},
+		{"crash", "", t.Context(), "without an answer"},
+		{"close", "hang", nil, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			witness, err := net.Listen("tcp", "127.0.0.1:0")
+			must(t, err)
+			defer witness.Close()
+			t.Setenv("WITNESS", witness.Addr().String())
+			m, bridge := seated(t, "claude-code", "err retrying\nchild\n"+begins+"call\n"+c.rest)
+			call := opening("first")
+			converse(t, m, &call, results)
+			child, err := witness.Accept()
+			must(t, err)
+			defer child.Close()
+
+			if c.ctx == nil {
+				bridge.Close()
+			} else if _, err := m.Generate(c.ctx, call); err == nil {
+				t.Error("the turn gave an answer")
+			} else {
+				holds(t, err.Error(), c.says)
+			}
+			must(t, child.SetReadDeadline(time.Now().Add(time.Minute)))
+			_, err = io.ReadAll(child) // it ends with the child
+			must(t, err)
+		})
+	}
+}

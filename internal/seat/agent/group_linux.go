@@ -1,0 +1,8 @@
+package agent
+
+import "syscall"
+
+// ownGroup also has the agent told when this process is killed outright.
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
+}

@@ -1,0 +1,18 @@
+package agent
+
+import (
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
+
+func killGroup(leader int) error {
+	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader)).Run()
+}
+
+// killOrphans does nothing: the id of a process that has ended may be another's by now.
+func killOrphans(int) {}
