@@ -22,6 +22,7 @@ import (
 	"deliberate/internal/journal"
 	"deliberate/internal/roster"
 	"deliberate/internal/run"
+	"deliberate/internal/seat"
 )
 
 // Exit codes, on which scripts depend.
@@ -46,6 +47,8 @@ type app struct {
 	config    config.Config
 	roster    *roster.Roster
 	engine    *engine.Engine
+	// around, if set, wraps each model that is seated.
+	around func(name string, m seat.Model) seat.Model
 }
 
 // Main runs the command line, and returns the exit code.
@@ -122,11 +125,22 @@ func (a *app) setUp() (err error) {
 	a.roster = roster.New(a.config, progress.setUp)
 	a.engine = &engine.Engine{
 		Protocols: a.protocols,
-		Connect:   progress.connect(a.roster),
+		Connect:   a.wrapped(progress.connect(a.roster)),
 		Watch:     progress.entry,
 		Say:       func(line string) { a.stderr.Line("%s", line) },
 	}
 	return nil
+}
+
+// wrapped returns connect, with a.around applied to each model.
+func (a *app) wrapped(connect func(context.Context, string) (engine.Model, error)) func(context.Context, string) (engine.Model, error) {
+	return func(ctx context.Context, name string) (engine.Model, error) {
+		m, err := connect(ctx, name)
+		if err == nil && a.around != nil {
+			m.Model = a.around(name, m.Model)
+		}
+		return m, err
+	}
 }
 
 // fail reports err, and returns its exit code.

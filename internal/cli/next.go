@@ -53,7 +53,10 @@ has to do. It changes nothing, and ends with the command to run next.` + aboutRu
 			case err != nil:
 				return err
 			case a.json:
-				a.stdout.JSON(map[string]any{"run": log.ID(), "state": log.Status().State, "requests": append([]engine.HostRequest{}, requests...)})
+				a.stdout.JSON(map[string]any{
+					"run": log.ID(), "state": log.Status().State, "requests": append([]engine.HostRequest{}, requests...),
+					"over": len(requests) == 0 && a.over(log, f.seat),
+				})
 			case f.lead:
 				a.printLead(log, requests, f)
 			case len(requests) == 0 && f.once:
@@ -126,7 +129,7 @@ func (a *app) await(ctx context.Context, args []string, f nextFlags) (*journal.L
 		}
 		requests, err := a.engine.HostRequests(log, f.full)
 		requests = slices.DeleteFunc(requests, func(r engine.HostRequest) bool { return !f.wants(r.Seat) })
-		if err != nil || len(requests) > 0 || !a.underWay(log) || a.engine.Retired(log, f.seat) || !log.AwaitChange(ctx) {
+		if err != nil || len(requests) > 0 || a.over(log, f.seat) || !log.AwaitChange(ctx) {
 			return log, requests, err
 		}
 	}
@@ -138,6 +141,11 @@ func (a *app) await(ctx context.Context, args []string, f nextFlags) (*journal.L
 func (a *app) underWay(log *journal.Log) bool {
 	requests, err := a.engine.HostRequests(log, false)
 	return log.Status().State == journal.Running || err == nil && len(requests) > 0
+}
+
+// over reports whether a worker of the seat has nothing more to wait for.
+func (a *app) over(log *journal.Log, seat string) bool {
+	return !a.underWay(log) || a.engine.Retired(log, seat)
 }
 
 // printIdle tells a worker with nothing to answer what to do.

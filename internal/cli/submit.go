@@ -73,8 +73,9 @@ func (a *app) printVerdict(log *journal.Log, seat string, answer journal.Answer,
 		a.stdout.JSON(struct {
 			report.Summary
 			Taken    bool     `json:"taken"`
+			Final    bool     `json:"final"` // no repair follows
 			Problems []string `json:"problems,omitempty"`
-		}{report.Summarise(log), taken, answer.Problems})
+		}{report.Summarise(log), taken, answer.Final, answer.Problems})
 		return
 	}
 	if taken {
