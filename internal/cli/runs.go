@@ -60,16 +60,19 @@ func (a *app) runs() *cobra.Command {
 
 func (a *app) show() *cobra.Command {
 	var text bool
+	var html string
 	cmd := &cobra.Command{
 		Use:   "show [RUN]",
 		Short: "Show a run's result, or what it waits for",
 		Long:  "Show a run's result, or what it waits for." + aboutRun,
 		Args:  cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			log, err := a.read(args)
 			switch {
 			case err != nil:
 				return err
+			case cmd.Flags().Changed("html"):
+				return a.writePage(log, html)
 			case a.json:
 				a.stdout.JSON(report.Summarise(log))
 			case a.format != formatText:
@@ -84,6 +87,9 @@ func (a *app) show() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&text, "text", false, "print only the revised text")
 	cmd.Flags().Var(&a.format, "format", formatUsage+", for a validation")
+	cmd.Flags().StringVar(&html, "html", "", "write the run as one self-contained page to `FILE`, or - for stdout")
+	cmd.MarkFlagsMutuallyExclusive("html", "text")
+	cmd.MarkFlagsMutuallyExclusive("html", "format")
 	return cmd
 }
 

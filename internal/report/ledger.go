@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-"slices"
+	"slices"
 	"strings"
 
 	"deliberate/internal/evidence"
@@ -89,4 +89,12 @@ func ReadLedger(record string) (l Ledger, err error) {
 		return l, fmt.Errorf("its list of evidence is damaged: %w", err)
 	}
 	return l, nil
+}
+
+// WithoutLedger returns the part of a record that people read.
+func WithoutLedger(record string) string {
+	if at := strings.LastIndex(record, "\n"+ledgerMark); at >= 0 {
+		return record[:at]
+	}
+	return record
 }
