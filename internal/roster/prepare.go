@@ -25,6 +25,7 @@ type Readiness struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"` // a fixed word, for programs
 	Cause  string `json:"cause,omitempty"`  // for people
+	Fix    string `json:"fix,omitempty"`
 }
 
 // missing marks the lack of a program that a model runs in.
@@ -41,9 +42,9 @@ func (r *Roster) Prepare(ctx context.Context, name string) Readiness {
 	}
 	m, err := r.Connect(ctx, name)
 	if _, ok := errors.AsType[missing](err); ok {
-		return Readiness{DependencyMissing, "missing", err.Error()}
+		return Readiness{DependencyMissing, "missing", err.Error(), r.fix(name, err)}
 	} else if err != nil {
-		return Readiness{ModelUnavailable, "not-loaded", err.Error()}
+		return Readiness{ModelUnavailable, "not-loaded", err.Error(), r.fix(name, err)}
 	}
 	err = m.Ping(ctx)
 	// That gateway may turn away a request that is part of no conversation,
@@ -51,5 +52,5 @@ func (r *Roster) Prepare(ctx context.Context, name string) Readiness {
 	if err == nil || strings.HasPrefix(name, openCodeGo+"/") && saysNoSession.MatchString(err.Error()) {
 		return Readiness{Status: Ready}
 	}
-	return Readiness{ModelUnavailable, "preflight-failed", "model " + name + ": " + err.Error()}
+	return Readiness{ModelUnavailable, "preflight-failed", "model " + name + ": " + err.Error(), r.fix(name, err)}
 }
