@@ -16,7 +16,8 @@ func (a *app) printLead(log *journal.Log, due []engine.HostRequest, f nextFlags)
 	switch s := report.Summarise(log); {
 	case len(due) > 0:
 		a.stdout.Line("Start one new worker for each line below, all at the same time if you can. Give it this task, with its own command:")
-		a.stdout.Line(`"In %s, run the command, and do what it prints until it says that your work is over. Then reply only: done."`, a.project)
+		a.stdout.Line(`"In %s, run the command, and do what it prints until it says that your work is over. `+
+			`Keep any scratch file in a new folder outside that one. Then reply only: done."`, a.project)
 		for _, r := range due {
 			// A seat that has spoken before needs its history, which a new worker lacks.
 			worker := nextFlags{seat: r.Seat, once: f.once, full: log.Threads[r.Seat].Opened}

@@ -104,12 +104,10 @@ func (o Options) read(name string) ([]byte, error) {
 func (c Change) Apply() (err error) {
 	switch c.Action {
 	case Write:
-		path := c.Path
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			err = atomic.WriteFile(path, bytes.NewReader(c.data))
+		if existing, missing := filepath.EvalSymlinks(c.Path); missing == nil {
+			err = atomic.WriteFile(existing, bytes.NewReader(c.data))
+		} else if err = os.MkdirAll(filepath.Dir(c.Path), 0o777); err == nil {
+			err = os.WriteFile(c.Path, c.data, 0o644)
 		}
 	case Remove:
 		// One host's folder may be a link to another's, and so be done already.
