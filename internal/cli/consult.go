@@ -98,7 +98,7 @@ func (c *consultation) run(ctx context.Context) error {
 	}
 	defer s.Close()
 	c.stderr.Line("Run: %s", s.Log().ID())
-	return c.finish(ctx, s, s.Drive(ctx))
+	return c.finish(ctx, s, s.Drive)
 }
 
 // resolve settles all that can be known without reaching a model.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,9 +27,11 @@ func (a *app) decide() *cobra.Command {
 		Long: `Answer an escalation, or veto an edit. Edits that depend on each other stand or
 fall together, and later runs on the same file are told of each veto.
 
-With no flag, it shows what is open, or applies the edits that still match a file
+With no flag, a terminal walks you through the open choices and the edits, one at a
+time. Elsewhere it shows what is open, or applies the edits that still match a file
 that changed during the run.` + aboutRun,
-		Example: `  deliberate decide --reject E3 --because "the window exists after all"
+		Example: `  deliberate decide
+  deliberate decide --reject E3 --because "the window exists after all"
   deliberate decide --accept E2,Q1`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,12 +40,14 @@ that changed during the run.` + aboutRun,
 				return err
 			}
 			return a.with(cmd.Context(), args, func(s *engine.Session) error {
-				if len(d.Decisions) > 0 || d.Apply || s.Log().Status().Beside != "" {
-					if err := s.Decide(cmd.Context(), d); err != nil {
-						return err
-					}
+				stop := s.Log().Status()
+				switch t, ok := a.terminal(); {
+				case isEmpty(d) && ok && t.In != nil:
+					return a.walk(cmd.Context(), t, s, true)
+				case isEmpty(d) && stop.Beside == "":
+					return a.conclude(s.Log())
 				}
-				return a.conclude(s.Log())
+				return a.carryPast(cmd.Context(), s, stop.Choices, func(ctx context.Context) error { return s.Decide(ctx, d) })
 			})
 		},
 	}

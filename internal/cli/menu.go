@@ -144,15 +144,16 @@ func (c *consultation) ask() bool {
 	}
 }
 
-// finish shows where a drive that ended with err has left the run. If its seat
+// finish shows where drive leaves the run. If its seat
 // failed, the same menu follows, and continues the same run.
-func (c *consultation) finish(ctx context.Context, s *engine.Session, err error) error {
+func (c *consultation) finish(ctx context.Context, s *engine.Session, drive func(context.Context) error) error {
+	interrupted, err := c.watch(ctx, s, drive)
 	if err != nil {
 		return err
 	}
 	c.exit = exitOK
 	log := s.Log()
-	if err := c.conclude(log); err != nil || c.exit != exitInconclusive || ctx.Err() != nil {
+	if err := c.conclude(log); err != nil || c.exit != exitInconclusive || interrupted {
 		return err
 	}
 	if !c.interactive() {
@@ -169,5 +170,5 @@ func (c *consultation) finish(ctx context.Context, s *engine.Session, err error)
 	}
 	settings := log.Settings
 	settings.Model = c.state.Model
-	return c.finish(ctx, s, s.Resume(ctx, settings))
+	return c.finish(ctx, s, func(ctx context.Context) error { return s.Resume(ctx, settings) })
 }

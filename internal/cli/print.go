@@ -15,6 +15,7 @@ import (
 
 	"deliberate/internal/doc"
 	"deliberate/internal/journal"
+	"deliberate/internal/tui"
 )
 
 // A printer writes to a standard stream, and shows what a terminal would obey
@@ -33,6 +34,31 @@ func (p *printer) Printf(format string, args ...any) {
 // Line prints exactly one line, so that no argument can forge another.
 func (p *printer) Line(format string, args ...any) {
 	p.Printf("%s\n", strings.ReplaceAll(doc.LF(fmt.Sprintf(format, args...)), "\n", " "))
+}
+
+// Lines prints lines of prose, which a terminal gets wrapped.
+func (p *printer) Lines(lines []string) {
+	if screen, ok := p.screen(); ok {
+		p.Raw([]byte(screen.Lines(lines)))
+		return
+	}
+	for _, line := range lines {
+		p.Line("%s", line)
+	}
+}
+
+// Field prints a remark after its label.
+func (p *printer) Field(label, text string) { p.labelled(tui.Screen.Field, label, text) }
+
+// Literal prints a path or a command after its label.
+func (p *printer) Literal(label, text string) { p.labelled(tui.Screen.Literal, label, text) }
+
+func (p *printer) labelled(draw func(s tui.Screen, label, text string) string, label, text string) {
+	if screen, ok := p.screen(); ok {
+		p.Raw([]byte(draw(screen, strings.TrimSuffix(label, ":"), text)))
+	} else {
+		p.Line("%s %s", label, text)
+	}
 }
 
 func (p *printer) JSON(v any) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -106,10 +107,7 @@ func (a *app) resume() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if err := s.Resume(cmd.Context(), settings); err != nil {
-					return err
-				}
-				return a.conclude(s.Log())
+				return a.carry(cmd.Context(), s, func(ctx context.Context) error { return s.Resume(ctx, settings) })
 			})
 		},
 	}

@@ -53,9 +53,7 @@ func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepa
 	}
 	c.Start.Settings = settings
 	a.stderr.Line("Project: %s", a.project)
-	for _, line := range c.Lines {
-		a.stderr.Line("%s", line)
-	}
+	a.stderr.Lines(c.Lines)
 	if f.dryRun {
 		return a.preview(c.Start)
 	}
@@ -66,10 +64,7 @@ func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepa
 	}
 	defer s.Close()
 	a.stderr.Line("Run: %s", s.Log().ID())
-	if err := s.Drive(ctx); err != nil {
-		return err
-	}
-	return a.conclude(s.Log())
+	return a.carry(ctx, s, s.Drive)
 }
 
 func (a *app) preview(start journal.Start) error {

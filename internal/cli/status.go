@@ -76,7 +76,7 @@ func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
 		}
 	case s.State == journal.Waiting:
 		if s.Diff != "" {
-			printChanges(p, s)
+			printChanges(p, log, s)
 		}
 		printSummary(p, s)
 		p.Line("Run %s needs your decision, and has changed nothing yet. %s", s.Run, s.Reason)
@@ -86,9 +86,9 @@ func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
 		p.Line("")
 		printFooter(p, log, s)
 	default:
-		printChanges(p, s)
+		printChanges(p, log, s)
 		printSummary(p, s)
-		p.Line("%s: %s", strings.ToUpper(s.Outcome[:1])+s.Outcome[1:], s.Reason)
+		printOutcome(p, s)
 		printFooter(p, log, s)
 		a.printWayOn(p, log, s)
 	}
@@ -136,7 +136,21 @@ func (a *app) printChoice(p *printer, ref string, c run.Choice, changes []run.Ch
 	}
 }
 
-func printChanges(p *printer, s report.Summary) {
+func printOutcome(p *printer, s report.Summary) {
+	outcome := strings.ToUpper(s.Outcome[:1]) + s.Outcome[1:]
+	if screen, ok := p.screen(); ok {
+		p.Raw([]byte(screen.Outcome(outcome, s.Reason, s.Blocks)))
+	} else {
+		p.Line("%s: %s", outcome, s.Reason)
+	}
+}
+
+func printChanges(p *printer, log *journal.Log, s report.Summary) {
+	if screen, ok := p.screen(); ok {
+		artifact := log.Start.Artifact
+		p.Raw([]byte(screen.Changes(artifact.Name(), artifact.Text, log.Status().Result.Text, s.Edits)))
+		return
+	}
 	if s.Diff != "" {
 		p.Printf("%s\n", s.Diff)
 	}
@@ -161,9 +175,7 @@ func grounds(c run.Change) string {
 }
 
 func printSummary(p *printer, s report.Summary) {
-	for _, line := range s.Summary {
-		p.Line("%s", line)
-	}
+	p.Lines(s.Summary)
 	if len(s.Summary) > 0 {
 		p.Line("")
 	}
@@ -171,18 +183,18 @@ func printSummary(p *printer, s report.Summary) {
 
 func printFooter(p *printer, log *journal.Log, s report.Summary) {
 	for _, note := range s.Notes {
-		p.Line("Note: %s", note)
+		p.Field("Note:", note)
 	}
 	if s.Size != nil {
-		p.Line("Size: %s → %s bytes (%.2f×), %s", humanize.Comma(int64(s.Size.Before)), humanize.Comma(int64(s.Size.After)),
-			float64(s.Size.After)/float64(s.Size.Before), doc.Count(len(log.Status().Result.Edits()), "edit"))
+		p.Field("Size:", fmt.Sprintf("%s → %s bytes (%.2f×), %s", humanize.Comma(int64(s.Size.Before)), humanize.Comma(int64(s.Size.After)),
+			float64(s.Size.After)/float64(s.Size.Before), doc.Count(len(log.Status().Result.Edits()), "edit")))
 	}
-	p.Line("Time and cost: %s", report.Spent(log))
-	p.Line("Models: %s", report.Models(log))
+	p.Field("Time and cost:", report.Spent(log))
+	p.Field("Models:", report.Models(log))
 	for _, file := range s.Files {
-		p.Line("Written: %s", near(file))
+		p.Literal("Written:", near(file))
 	}
-	p.Line("Record: %s", near(s.Record))
+	p.Literal("Record:", near(s.Record))
 }
 
 func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
@@ -197,13 +209,17 @@ func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
 		p.Line("%s does not hold these edits. Apply them: %s", near(s.Artifact), a.commandLine("decide", ref, "--apply"))
 		return
 	default:
-		p.Line("Written to %s", near(s.Artifact))
-		p.Line("Veto an edit: %s", a.commandLine("decide", ref, "--reject", edits[0].ID, "--because", "TEXT"))
-		p.Line("Take all back: %s", a.commandLine("undo", ref))
+		p.Literal("Written to", near(s.Artifact))
+		if _, ok := a.terminal(); ok {
+			p.Literal("Keep or veto:", a.commandLine("decide", ref))
+		} else {
+			p.Literal("Veto an edit:", a.commandLine("decide", ref, "--reject", edits[0].ID, "--because", "TEXT"))
+		}
+		p.Literal("Take all back:", a.commandLine("undo", ref))
 	}
 	for _, step := range result.Next {
 		if s.Artifact != "" || !slices.Contains(step.Command, run.ArtifactArg) {
-			p.Line("%s: %s", step.Label, shellLine(a.fillIn(step.Command, log, s)))
+			p.Literal(step.Label+":", shellLine(a.fillIn(step.Command, log, s)))
 		}
 	}
 }

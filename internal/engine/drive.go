@@ -59,6 +59,9 @@ func (s *Session) advance(ctx context.Context) (state run.State, failures []*fai
 		for ; s.said < len(state.Lines); s.said++ {
 			s.engine.Say(state.Lines[s.said])
 		}
+		if s.engine.Tally != nil {
+			s.engine.Tally(state.Votes)
+		}
 		settings := s.Log().Settings
 		due := slices.DeleteFunc(firstOfEachSeat(state.Pending), func(r run.Request) bool {
 			return settings.ModelOf(r.Seat) == journal.Host

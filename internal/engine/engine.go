@@ -29,6 +29,8 @@ type Engine struct {
 	Watch func(journal.Entry)
 	// Say gets each new line of the protocol's account of itself.
 	Say func(line string)
+	// Tally, if set, gets the seats' votes after each replay.
+	Tally func(map[string]run.Vote)
 }
 
 // A Model is a [seat.Model] with what the engine must know about it.

@@ -16,6 +16,10 @@ type Choice struct {
 	Options  []string `json:"options"`
 	// Several lets the answer be a list of options, joined by commas.
 	Several bool `json:"several,omitempty"`
+	// Proposed lists the options that [Accept] stands for, where there may be several.
+	Proposed []string `json:"proposed,omitempty"`
+	// About describes options, by name, for a front end that lists them.
+	About map[string]string `json:"about,omitempty"`
 }
 
 // A Decision is the user's word on a [Choice], or on an edit.

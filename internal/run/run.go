@@ -67,10 +67,11 @@ type History struct {
 type State struct {
 	Answered []Request // in the order asked
 	Pending  []Request
-	Choices  []Choice // waiting for the user
-	Stall    string   // why the protocol cannot go on as things are
-	Retired  []string // seats whose stage is over
-	Lines    []string // what has happened so far, for people
+	Choices  []Choice        // waiting for the user
+	Stall    string          // why the protocol cannot go on as things are
+	Retired  []string        // seats whose stage is over
+	Lines    []string        // what has happened so far, for people
+	Votes    map[string]Vote // by seat
 	Result   *Result
 }
 
@@ -93,7 +94,7 @@ type replay struct {
 
 // Replay runs p against h. It fails if h answers other questions than p asks.
 func Replay(p Protocol, h History) (State, error) {
-	r := &Run{replay: &replay{history: h}, prompts: p.prompts}
+	r := &Run{replay: &replay{history: h, state: State{Votes: map[string]Vote{}}}, prompts: p.prompts}
 	result, err := p.play(r, h.Input)
 	for _, err := range []error{r.stop, err} {
 		if err != nil && !errors.Is(err, ErrPending) {

@@ -132,5 +132,7 @@ func (t *table) hear(review Review, r Remarks, checked evidence.Verdicts) bool {
 		t.raise(review.Seat, f, checked)
 	}
 	t.run.Say("Iteration %d: the %s says %s, with %s.", t.Iterations, review.Seat, review.Verdict, doc.Count(len(t.openOf(review.Seat)), "open finding"))
-	return review.Verdict == verdicts[review.Seat][0]
+	approves := review.Verdict == verdicts[review.Seat][0]
+	t.run.Vote(review.Seat, run.Vote{Words: fmt.Sprintf("%s on draft %d", review.Verdict, t.Iterations), Agrees: approves})
+	return approves
 }

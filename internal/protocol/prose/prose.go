@@ -101,15 +101,16 @@ func (s *session) debate() error {
 
 // confirm settles who sits. Nothing is asked of any seat before it returns.
 func (s *session) confirm() error {
-	choice := run.Choice{Question: "Proceed with this panel, or adjust?", Several: true, Options: []string{run.Accept}}
+	choice := run.Choice{Question: "Proceed with this panel, or adjust?", Several: true, Options: []string{run.Accept}, About: map[string]string{}}
 	for _, p := range slices.Concat(s.in.Seated, s.in.Passed) {
-		choice.Options = append(choice.Options, p.Name)
+		choice.Options, choice.About[p.Name] = append(choice.Options, p.Name), p.Why
 	}
 	s.seat(choice.Options[1 : 1+len(s.in.Seated)])
 	if !s.in.Confirm {
 		return nil
 	}
 	proposed := s.Reviewers
+	choice.Proposed = proposed
 	for _, p := range s.in.Seated {
 		choice.Details = append(choice.Details, fmt.Sprintf("+ %-10s %s", p.Name, p.Why))
 	}

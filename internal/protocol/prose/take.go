@@ -101,6 +101,7 @@ func (s *session) rivals() (map[string]string, error) {
 			choice := run.Choice{
 				ID: p.ID + "-" + q.ID, Question: "These rewrite the same words. Which do you want?",
 				Details: []string{p.ID + ": " + p.terms(), q.ID + ": " + q.terms()}, Options: []string{p.ID, q.ID},
+				About: map[string]string{p.ID: p.terms(), q.ID: q.terms()},
 			}
 			if err := s.run.Decide(choice); err != nil {
 				return nil, err

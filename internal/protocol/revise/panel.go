@@ -1,6 +1,7 @@
 package revise
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -146,6 +147,19 @@ func (p *panel) enter(s *seat, e entry) {
 	}
 	p.transcript = append(p.transcript, e)
 	p.run.Say("%s: %s %s", e.step(), s.Name, e.summary())
+	p.tally()
+}
+
+// tally tells onlookers who accepts which version.
+func (p *panel) tally() {
+	verbs := map[Stance]string{Accept: "accepts", Amend: "proposes", Object: "objects to"}
+	for _, s := range p.seats {
+		var v run.Vote
+		if s.stance != "" {
+			v = run.Vote{Words: fmt.Sprintf("%s v%d", verbs[s.stance], s.votedOn), Agrees: s.stance == Accept && s.votedOn == p.version}
+		}
+		p.run.Vote(s.Name, v)
+	}
 }
 
 // successor returns the standing edit that repeats a withdrawn one word for

@@ -1,0 +1,123 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"deliberate/internal/doc"
+	"deliberate/internal/run"
+)
+
+// glance is how much unchanged text the final screen shows beside a change, in bytes.
+const glance = 36
+
+// Changes draws the diff of a file, with the reasons for each part beneath it,
+// and then the changes that are not in it. After is "" if there is no new text.
+func (s Screen) Changes(name, before, after string, changes []run.Change) string {
+	p := s.column()
+	before, after = doc.LF(before), doc.LF(after)
+	told := map[string]string{} // each reason so far, to the edit that gave it
+	if after != "" && after != before {
+		p.line(bold.of(name))
+		p.rule("")
+		old, now := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
+		for _, h := range hunks(old, now) {
+			p.diff(strings.Join(old[h.Start:h.End], ""), strings.Join(now[h.ReplStart:h.ReplEnd], ""), h.ReplStart+1, glance)
+			changes = slices.DeleteFunc(slices.Clone(changes), func(c run.Change) bool {
+				here := c.Fate == run.Standing && (touches(after, c.After, h.ReplStart, h.ReplEnd) || touches(before, c.Before, h.Start, h.End))
+				if here {
+					p.reason(c, told)
+				}
+				return here
+			})
+			p.gap()
+		}
+	}
+	for _, c := range run.ByReason(changes) {
+		if c.Fate == run.Proposed && c.Before != "" {
+			p.edit(c.Edit, before)
+		}
+		p.reason(c, told)
+		p.gap()
+	}
+	return p.String()
+}
+
+// hunks returns the runs of lines that differ. An empty line does not part two of them.
+func hunks(old, now []string) []lcs.Diff {
+	return joined(lcs.DiffLines(old, now), func(last, next lcs.Diff) bool { return next.Start == last.End+1 && old[last.End] == "\n" })
+}
+
+// touches reports whether passage stands once in text, and meets the lines from start up to end.
+func touches(text, passage string, start, end int) bool {
+	above, _, _ := strings.Cut(text, passage)
+	first := strings.Count(above, "\n")
+	return strings.Count(text, passage) == 1 && first < end && start <= first+strings.Count(passage, "\n")
+}
+
+// reason adds what a change does and why, in a few lines.
+func (p *page) reason(c run.Change, told map[string]string) {
+	lead, indent := (accent+bold).f("%4s   ", c.ID), blank(7)
+	title := append(bold.prose(c.Summary), faint.f(" · %s · %s", doc.OneLine(c.Target), c.Seat))
+	if first, ok := told[c.Reason]; ok && c.Because == "" {
+		p.hang(lead, append(title, faint.of(" · same\u00a0reason\u00a0as\u00a0"+first))...)
+		return
+	}
+	p.hang(lead, title...)
+	if c.Because != "" {
+		p.hang(indent, yellow.f("%s: %s", c.Fate, doc.OneLine(c.Because)))
+		return
+	}
+	told[c.Reason] = c.ID
+	why := plain.prose(c.Reason)
+	if len(c.Facts) > 0 {
+		why = append(why, green.of(" ✓\u00a0"), cyan.of(c.Facts[0].Evidence[0].Brief()))
+	}
+	p.hang(indent, why...)
+}
+
+// Lines draws lines of prose, each wrapped under its own indentation.
+func (s Screen) Lines(lines []string) string {
+	p := s.column()
+	p.paragraphs(0, lines)
+	return p.String()
+}
+
+func (p *page) paragraphs(margin int, lines []string) {
+	for _, line := range lines {
+		indent := margin + len(line) - len(strings.TrimLeft(line, " "))
+		p.wrap([]span{blank(indent)}, []span{blank(indent + 2)}, plain.prose(line))
+	}
+}
+
+// Outcome draws how a run ended.
+func (s Screen) Outcome(outcome, reason string, blocks bool) string {
+	colour, mark := green, "✓ "
+	if blocks {
+		colour, mark = yellow, "! "
+	}
+	p := s.column()
+	p.hang(colour.of(mark), append([]span{(colour + bold).of(outcome + ": ")}, plain.prose(reason)...)...)
+	return p.String()
+}
+
+const labelWidth = 17
+
+// Field draws a labelled remark.
+func (s Screen) Field(label, text string) string {
+	p := s.column()
+	p.hang(pad(faint.of("  "+label+" "), labelWidth), plain.of(doc.OneLine(text)))
+	return p.String()
+}
+
+// Literal draws a labelled path or command. It is left for the terminal to
+// wrap, so that it can be copied whole.
+func (s Screen) Literal(label, text string) string {
+	lead, body := pad(faint.of("  "+label+" "), labelWidth), cyan.of(text)
+	if widthOf(lead, body) > s.Width {
+		return s.paint(faint.of("  "+label)) + "\n" + s.paint(blank(4), body) + "\n"
+	}
+	return s.paint(lead, body) + "\n"
+}
