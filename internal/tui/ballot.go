@@ -90,6 +90,16 @@ func (b *ballot) fallsWith(it item) string {
 	return it.chain[i]
 }
 
+// twins returns the other edits that mend the same fault, but are decided apart.
+func (b *ballot) twins(it item) (ids []string) {
+	for _, other := range b.items {
+		if it.change != nil && other.change != nil && other.id != it.id && other.change.Reason == it.change.Reason && !slices.Contains(it.chain, other.id) {
+			ids = append(ids, other.id)
+		}
+	}
+	return ids
+}
+
 // decisions returns the marks that would change something.
 func (b *ballot) decisions() (all []run.Decision) {
 	for _, it := range b.items {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -87,14 +88,22 @@ func (w *walk) body() (p *page, cursor int) {
 	p.hang((accent+bold).f(" %s  ", it.id), bold.prose(it.title())...)
 	_, standing := w.standing(it)
 	about := []span{standing}
-	if c := it.change; c != nil {
-		about = append(about, faint.f(" · %s · %s", doc.OneLine(c.Target), c.Seat))
+	var summary string
+	if it.change != nil {
+		_, origin, rest := describe(*it.change)
+		about, summary = append(about, faint.of(origin)), rest
+	}
+	if twins := w.twins(it); len(twins) > 0 {
+		about = append(about, faint.of(" · same reason as "+strings.Join(twins, ", ")))
 	}
 	if len(it.chain) > 0 {
 		about = append(about, yellow.of(" · stands or falls with "+strings.Join(it.chain, ", ")))
 	}
 	p.hang(blank(len(it.id)+3), about...)
-	p.gap()
+	if p.gap(); summary != "" {
+		p.hang(margin, plain.prose(summary)...)
+		p.gap()
+	}
 	if it.change != nil && it.change.Before != "" {
 		p.edit(it.change.Edit, w.text)
 		p.gap()
@@ -112,7 +121,8 @@ func (it item) title() string {
 	if it.choice != nil {
 		return it.choice.Question
 	}
-	return it.change.Summary
+	title, _, _ := describe(*it.change)
+	return title
 }
 
 func (w *walk) choice(p *page, it item) (cursor int) {
@@ -150,12 +160,15 @@ func (w *walk) choice(p *page, it item) (cursor int) {
 
 // grounds adds the reason for a change, and each of its facts with its source lines.
 func (p *page) grounds(c run.Change) {
-	if !slices.ContainsFunc(c.Facts, func(f run.Fact) bool { return f.Claim == c.Reason }) {
+	if len(c.Facts) == 0 || c.Facts[0].Claim != c.Reason {
 		p.hang(bold.of(" Why  "), plain.prose(c.Reason)...)
 	}
 	for _, f := range c.Facts {
-		p.gap()
-		p.hang(bold.of(" Fact "), plain.prose(f.Claim)...)
+		lead := bold.of(" Fact ")
+		if p.gap(); f.Claim == c.Reason {
+			lead.text = " Why  "
+		}
+		p.hang(lead, plain.prose(f.Claim)...)
 		for _, v := range f.Evidence {
 			p.source(v)
 		}
@@ -168,7 +181,7 @@ func (p *page) source(v evidence.Verdict) {
 		return
 	}
 	lines := strings.Split(strings.TrimRight(visible(v.Source), "\n"), "\n")
-	indent := len(v.Source) * 4
+	indent := math.MaxInt
 	for _, line := range lines {
 		if text := strings.TrimLeft(line, " "); text != "" {
 			indent = min(indent, len(line)-len(text))

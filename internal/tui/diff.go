@@ -63,14 +63,14 @@ func (p *page) diff(before, after string, first, keep int) {
 	var row []span
 	number := first
 	flush := func() {
-		bar, label := barOf(row), ""
+		bar, place := barOf(row), ""
 		if first > 0 && bar.style != red {
-			label = strconv.Itoa(number)
+			place = strconv.Itoa(number)
 		}
 		if bar.style != faint { // the margin says it all, and a struck paragraph is hard to read
 			row[0].style = bar.style
 		}
-		lead := faint.f("%4s ", label)
+		lead := faint.f("%4s ", place)
 		p.wrap([]span{lead, bar}, []span{blank(widthOf(lead)), bar.style.of("│ ")}, p.marked(elide(row, keep)))
 		row = nil
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,15 +58,33 @@ func touches(text, passage string, start, end int) bool {
 	return strings.Count(text, passage) == 1 && first < end && start <= first+strings.Count(passage, "\n")
 }
 
+// longestTitle is the most bytes of a summary that can serve as a title.
+const longestTitle = 80
+
+// describe returns a change's title, what goes after it, and any summary that
+// is neither the title nor a repetition of the diff.
+func describe(c run.Change) (title, about, rest string) {
+	switch {
+	case len(c.Summary) <= longestTitle:
+		return c.Summary, " · " + doc.OneLine(c.Target) + " · " + c.Seat, ""
+	case c.Before != "" && strings.Contains(c.Summary, doc.OneLine(c.Before)):
+		return c.Target, " · " + c.Seat, ""
+	}
+	return c.Target, " · " + c.Seat, c.Summary
+}
+
 // reason adds what a change does and why, in a few lines.
 func (p *page) reason(c run.Change, told map[string]string) {
 	lead, indent := (accent+bold).f("%4s   ", c.ID), blank(7)
-	title := append(bold.prose(c.Summary), faint.f(" · %s · %s", doc.OneLine(c.Target), c.Seat))
-	if first, ok := told[c.Reason]; ok && c.Because == "" {
+	name, about, rest := describe(c)
+	title := append(bold.prose(name), faint.of(about))
+	if first, ok := told[c.Reason]; ok && c.Because+rest == "" {
 		p.hang(lead, append(title, faint.of(" · same\u00a0reason\u00a0as\u00a0"+first))...)
 		return
 	}
-	p.hang(lead, title...)
+	if p.hang(lead, title...); rest != "" {
+		p.hang(indent, plain.prose(rest)...)
+	}
 	if c.Because != "" {
 		p.hang(indent, yellow.f("%s: %s", c.Fate, doc.OneLine(c.Because)))
 		return
@@ -85,10 +104,17 @@ func (s Screen) Lines(lines []string) string {
 	return p.String()
 }
 
+// label matches the few words before a colon that say what a line is.
+var label = regexp.MustCompile("^[^:.`]{1,60}: ")
+
 func (p *page) paragraphs(margin int, lines []string) {
 	for _, line := range lines {
-		indent := margin + len(line) - len(strings.TrimLeft(line, " "))
-		p.wrap([]span{blank(indent)}, []span{blank(indent + 2)}, plain.prose(line))
+		text := strings.TrimLeft(line, " ")
+		indent, lead := margin+len(line)-len(text), bold.of(label.FindString(text))
+		if indent > margin {
+			lead.style = faint
+		}
+		p.wrap([]span{blank(indent)}, []span{blank(indent + 2)}, append([]span{lead}, plain.prose(text[len(lead.text):])...))
 	}
 }
 

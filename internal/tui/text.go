@@ -139,7 +139,7 @@ func (p *page) hang(lead span, body ...span) {
 
 // wrap adds body, with first before its first line and rest before each other.
 func (p *page) wrap(first, rest, body []span) {
-	for _, line := range fold(body, p.Width-widthOf(first...)) {
+	for _, line := range fold(body, p.Width-max(widthOf(first...), widthOf(rest...))) {
 		p.line(slices.Concat(first, line)...)
 		first = rest
 	}

@@ -137,6 +137,14 @@ func TestAWordDiffHoldsBothTextsAndWrappingLosesNoWord(t *testing.T) {
 	}
 }
 
+func TestAHangingIndentCutsNothing(t *testing.T) {
+	for width := 12; width < 40; width++ {
+		if got := (Screen{Width: width, Plain: true}).Lines([]string{"  " + strings.Repeat("ab ", 40)}); strings.Count(got, "ab") != 40 {
+			t.Errorf("at width %d:\n%s", width, got)
+		}
+	}
+}
+
 func TestEachReasonStandsUnderItsPartOfTheDiff(t *testing.T) {
 	change := func(id, before, after string) run.Change {
 		return run.Change{Edit: doc.Edit{ID: id, Before: before, After: after}, Summary: "mend", Target: "T", Seat: "s", Reason: "Why " + id, Fate: run.Standing}

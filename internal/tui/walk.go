@@ -44,7 +44,7 @@ type walk struct {
 
 func newWalk(s Screen, log *journal.Log, edits bool) *walk {
 	stop, artifact := log.Status(), log.Start.Artifact
-	w := &walk{Screen: s, ballot: newBallot(log, edits), name: artifact.Name(), text: doc.LF(artifact.Text), result: stop.Result}
+	w := &walk{Screen: s, ballot: newBallot(log, edits), name: artifact.Path[strings.LastIndexByte(artifact.Path, '/')+1:], text: doc.LF(artifact.Text), result: stop.Result}
 	w.unwritten = stop.State == journal.Done && artifact.File != "" && !stop.Applied && (stop.Result.Text != "" || !log.Apply)
 	w.turn(0)
 	return w
