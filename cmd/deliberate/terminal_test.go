@@ -159,11 +159,11 @@ say {"stance": "object", "objections": [{"edit": "E2", "reason": "Too few during
 
 func TestViewScrollsByKeysAndWheelAndShowsEscapesAsText(t *testing.T) {
 	p := newPane(t, 80, 24)
-	text := "# **Long** plan \x1b]0;owned\a &#27;[31m\n\n"
+	text := []byte("# **Long** plan \x1b]0;owned\a &#27;[31m\n\n")
 	for i := 1; i <= 100; i++ {
-		text += fmt.Sprintf("- step %d.\n", i)
+		text = fmt.Appendf(text, "- step %d.\n", i)
 	}
-	p.write("PLAN.md", []byte(text))
+	p.write("PLAN.md", text)
 	p.enter("deliberate view")
 	p.await(regexp.QuoteMeta(`# Long plan \x1b]0;owned\a \x1b[31m`), `1–20 of 102`)
 	const wheelDown = "\x1b[<65;10;10M"

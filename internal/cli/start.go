@@ -52,8 +52,7 @@ func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepa
 		}
 	}
 	c.Start.Settings = settings
-	a.stderr.Line("Project: %s", a.project)
-	a.stderr.Lines(c.Lines)
+	a.stderr.Lines(append([]string{"Project: " + a.project}, c.Lines...))
 	if f.dryRun {
 		return a.preview(c.Start)
 	}
@@ -63,7 +62,7 @@ func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepa
 		return err
 	}
 	defer s.Close()
-	a.stderr.Line("Run: %s", s.Log().ID())
+	a.stderr.Lines([]string{"Run: " + s.Log().ID()})
 	return a.carry(ctx, s, s.Drive)
 }
 

@@ -199,6 +199,10 @@ func printFooter(p *printer, log *journal.Log, s report.Summary) {
 
 func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
 	ref, result := a.ref(log), log.Status().Result
+	_, walks := a.terminal()
+	if walks && len(result.With(run.Proposed)) > 0 {
+		p.Literal("Weigh each:", a.commandLine("decide", ref))
+	}
 	switch edits := result.Edits(); {
 	case s.Artifact == "":
 	case s.Beside != "":
@@ -210,7 +214,7 @@ func (a *app) printWayOn(p *printer, log *journal.Log, s report.Summary) {
 		return
 	default:
 		p.Literal("Written to", near(s.Artifact))
-		if _, ok := a.terminal(); ok {
+		if walks {
 			p.Literal("Keep or veto:", a.commandLine("decide", ref))
 		} else {
 			p.Literal("Veto an edit:", a.commandLine("decide", ref, "--reject", edits[0].ID, "--because", "TEXT"))

@@ -119,7 +119,7 @@ func (w *walk) body() (p *page, cursor int) {
 
 func (it item) title() string {
 	if it.choice != nil {
-		return it.choice.Question
+		return strings.SplitAfter(it.choice.Question, "? ")[0]
 	}
 	title, _, _ := describe(*it.change)
 	return title
@@ -128,6 +128,14 @@ func (it item) title() string {
 func (w *walk) choice(p *page, it item) (cursor int) {
 	c := it.choice
 	details := c.Details
+	if _, more, _ := strings.Cut(c.Question, "? "); it.change == nil && w.result.Text != "" {
+		w.list(p, w.items[:w.at]) // it is about the text that these make
+		p.paragraphs(1, w.result.Summary)
+		p.gap()
+	} else if more != "" {
+		p.hang(margin, plain.prose(more)...)
+		p.gap()
+	}
 	if it.picks() {
 		options, widest := listed(c), 0
 		for _, o := range options {
@@ -152,9 +160,7 @@ func (w *walk) choice(p *page, it item) (cursor int) {
 	for _, detail := range details {
 		p.hang(faint.of(" • "), plain.prose(detail)...)
 	}
-	if p.gap(); it.change == nil && w.result.Text != "" {
-		p.paragraphs(1, w.result.Summary)
-	}
+	p.gap()
 	return cursor
 }
 
@@ -193,17 +199,22 @@ func (p *page) source(v evidence.Verdict) {
 	}
 }
 
-func (w *walk) review(p *page) {
+// list adds items in brief, each with where it stands.
+func (w *walk) list(p *page, items []item) {
 	widest := 0
-	for _, it := range w.items {
+	for _, it := range items {
 		widest = max(widest, len(it.id))
 	}
-	for _, it := range w.items {
+	for _, it := range items {
 		sign, words := w.standing(it)
 		lead := []span{margin, sign, margin, pad((accent + bold).of(it.id), widest+2)}
 		p.wrap(lead, []span{blank(widthOf(lead...))}, []span{plain.of(doc.Clip(doc.OneLine(it.title()), measure)), faint.of(" · "), words})
 	}
 	p.gap()
+}
+
+func (w *walk) review(p *page) {
+	w.list(p, w.items)
 	p.hang(margin, bold.f("%s to record.", doc.Count(len(w.decisions()), "decision")), plain.of(" Nothing has been changed yet."))
 	if w.unwritten {
 		p.hang(margin, yellow.of("The file does not hold these edits."))

@@ -61,11 +61,11 @@ func (p *page) diff(before, after string, first, keep int) {
 		spans = []span{removed.of(before + "\n"), added.of(after)}
 	}
 	var row []span
-	number := first
+	number, shown := first, 0
 	flush := func() {
 		bar, place := barOf(row), ""
-		if first > 0 && bar.style != red {
-			place = strconv.Itoa(number)
+		if first > 0 && bar.style != red && number != shown {
+			place, shown = strconv.Itoa(number), number
 		}
 		if bar.style != faint { // the margin says it all, and a struck paragraph is hard to read
 			row[0].style = bar.style
@@ -77,6 +77,9 @@ func (p *page) diff(before, after string, first, keep int) {
 	for _, s := range spans {
 		for i, text := range strings.Split(s.text, "\n") {
 			if i > 0 {
+				if len(row) == 0 { // an empty line is as new or as gone as its end
+					row = []span{s.style.of("")}
+				}
 				if flush(); s.style != removed {
 					number++
 				}

@@ -24,15 +24,24 @@ func (s Screen) Changes(name, before, after string, changes []run.Change) string
 		p.line(bold.of(name))
 		p.rule("")
 		old, now := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
-		for _, h := range hunks(old, now) {
+		wrote := func(c run.Change, h lcs.Diff) bool {
+			return c.Fate == run.Standing && (touches(after, c.After, h.ReplStart, h.ReplEnd) || touches(before, c.Before, h.Start, h.End))
+		}
+		// An empty line does not part what one edit wrote.
+		for _, h := range joined(lcs.DiffLines(old, now), func(last, next lcs.Diff) bool {
+			return next.Start == last.End+1 && old[last.End] == "\n" &&
+				slices.ContainsFunc(changes, func(c run.Change) bool { return wrote(c, last) && wrote(c, next) })
+		}) {
 			p.diff(strings.Join(old[h.Start:h.End], ""), strings.Join(now[h.ReplStart:h.ReplEnd], ""), h.ReplStart+1, glance)
-			changes = slices.DeleteFunc(slices.Clone(changes), func(c run.Change) bool {
-				here := c.Fate == run.Standing && (touches(after, c.After, h.ReplStart, h.ReplEnd) || touches(before, c.Before, h.Start, h.End))
-				if here {
+			var later []run.Change
+			for _, c := range changes {
+				if wrote(c, h) {
 					p.reason(c, told)
+				} else {
+					later = append(later, c)
 				}
-				return here
-			})
+			}
+			changes = later
 			p.gap()
 		}
 	}
@@ -44,11 +53,6 @@ func (s Screen) Changes(name, before, after string, changes []run.Change) string
 		p.gap()
 	}
 	return p.String()
-}
-
-// hunks returns the runs of lines that differ. An empty line does not part two of them.
-func hunks(old, now []string) []lcs.Diff {
-	return joined(lcs.DiffLines(old, now), func(last, next lcs.Diff) bool { return next.Start == last.End+1 && old[last.End] == "\n" })
 }
 
 // touches reports whether passage stands once in text, and meets the lines from start up to end.
@@ -129,7 +133,7 @@ func (s Screen) Outcome(outcome, reason string, blocks bool) string {
 	return p.String()
 }
 
-const labelWidth = 17
+const labelWidth = 18
 
 // Field draws a labelled remark.
 func (s Screen) Field(label, text string) string {

@@ -145,6 +145,15 @@ func TestAHangingIndentCutsNothing(t *testing.T) {
 	}
 }
 
+func TestARewriteShowsTheOldLinesThenTheNewWithTheirNumbers(t *testing.T) {
+	p := unstyled.page()
+	p.diff("Backfill\n\nevery-row-while-offline\n", "Dashboard\n\ngains-one-more-column\n", 7, glance)
+	want := []string{"     - Backfill", "     - ", "     - every-row-while-offline", "   7 + Dashboard", "   8 + ", "   9 + gains-one-more-column"}
+	if diff := cmp.Diff(want, p.lines); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestEachReasonStandsUnderItsPartOfTheDiff(t *testing.T) {
 	change := func(id, before, after string) run.Change {
 		return run.Change{Edit: doc.Edit{ID: id, Before: before, After: after}, Summary: "mend", Target: "T", Seat: "s", Reason: "Why " + id, Fate: run.Standing}
@@ -196,11 +205,14 @@ func TestAWalkRecordsOnlyWhatChangesAndChainsGoTogether(t *testing.T) {
 	} {
 		w := newWalk(unstyled, stopped(t, "", c.earlier, c.stop), c.stop.State == journal.Done)
 		press(w, c.keys)
-		got := map[bool]string{true: "apply"}[w.decided.Apply]
-		for _, d := range w.decided.Decisions {
-			got += fmt.Sprintf("%s=%s %s;", d.ID, d.Option, d.Because)
+		var all strings.Builder
+		if w.decided.Apply {
+			all.WriteString("apply")
 		}
-		if view := w.View().Content; got != c.want || !strings.Contains(view, c.shows) {
+		for _, d := range w.decided.Decisions {
+			fmt.Fprintf(&all, "%s=%s %s;", d.ID, d.Option, d.Because)
+		}
+		if got, view := all.String(), w.View().Content; got != c.want || !strings.Contains(view, c.shows) {
 			t.Errorf("%s: decided %q, want %q, and %q in:\n%s", name, got, c.want, c.shows, view)
 		}
 	}
