@@ -15,7 +15,7 @@ type Stretch struct {
 }
 
 // token matches a word, which may be a path, a run of blanks, or one other character.
-var token = regexp.MustCompile(`(?s)/?[\pL\pN\pM_]+(?:['’/-][\pL\pN\pM_]+)*|[ \t]+|.`)
+var token = regexp.MustCompile(`(?s)/?[\pL\pN\pM_]+(?:['’/.-][\pL\pN\pM_]+)*|[ \t]+|.`)
 
 // island is the most bytes of common text that two changes may swallow. Sentences
 // share small words by chance, and a diff that keeps them cannot be read.
@@ -41,12 +41,37 @@ func WordDiff(before, after string) []Stretch {
 	}
 	var diff []Stretch
 	at := 0
-	for _, d := range changes {
+	for i, d := range changes {
+		limit := len(a)
+		if i+1 < len(changes) {
+			limit = changes[i+1].Start
+		}
+		d = slid(d, a[:limit], b)
 		diff = append(diff, Stretch{Text: join(a[at:d.Start])},
 			Stretch{Text: join(a[d.Start:d.End]), Removed: true}, Stretch{Text: join(b[d.ReplStart:d.ReplEnd]), Added: true})
 		at = d.End
 	}
 	return slices.DeleteFunc(append(diff, Stretch{Text: join(a[at:])}), func(s Stretch) bool { return s.Text == "" })
+}
+
+// slid moves a pure insertion or removal on to the start of a word, if it says the
+// same there.
+func slid(d lcs.Diff, a, b []string) lcs.Diff {
+	tokens, from, to := a, d.Start, d.End
+	if from == to {
+		tokens, from, to = b, d.ReplStart, d.ReplEnd
+	} else if d.ReplStart < d.ReplEnd {
+		return d
+	}
+	for n := 0; from+n > 0; n++ {
+		if strings.TrimSpace(tokens[from+n-1]) == "" {
+			return lcs.Diff{Start: d.Start + n, End: d.End + n, ReplStart: d.ReplStart + n, ReplEnd: d.ReplEnd + n}
+		}
+		if d.End+n == len(a) || tokens[from+n] != tokens[to+n] {
+			break
+		}
+	}
+	return d
 }
 
 // A Block is one untouched line of a text, or the whole lines that some edits

@@ -13,6 +13,7 @@ func TestAWordDiffMarksWholeWordsAndKeepsNoChanceMatch(t *testing.T) {
 		{"call Dispatch() once", "call Schedule() once", "call [Dispatch]{Schedule}() once"},
 		{"naïve plan\r\n", "naïver plan\n", "[naïve]{naïver} plan\n"},
 		{"Rewrite the table.", "Backfill the column.", "[Rewrite the table]{Backfill the column}."},
+		{"`a/b.go`, then", "`a/b.go`, `c.go`, then", "`a/b.go`, {`c.go`, }then"},
 		{"", "new", "{new}"},
 	} {
 		var got strings.Builder

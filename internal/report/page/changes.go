@@ -47,11 +47,12 @@ func (v *view) Revision() (r revision) {
 	}
 	blocks := doc.Blocks(v.Log.Start.Artifact.Text, laid)
 	changed := func(b doc.Block) bool { return len(b.Edits) > 0 }
-	for first := true; ; first = false {
+	if !slices.ContainsFunc(blocks, changed) {
+		return r
+	}
+	for {
 		at := slices.IndexFunc(blocks, changed)
-		if at < 0 && first {
-			return r
-		} else if at < 0 {
+		if at < 0 {
 			r.Passages = append(r.Passages, untouched(blocks, true)...)
 			return r
 		}
@@ -82,7 +83,7 @@ func untouched(lines []doc.Block, last bool) (passages []passage) {
 	}
 	middle := lines[:len(lines)-1]
 	for i, line := range slices.Backward(middle) {
-		if strings.HasPrefix(line.Before, "#") {
+		if heading.MatchString(line.Before) {
 			add(middle[:i], true)
 			add(middle[i:i+1], false)
 			middle = middle[i+1:]

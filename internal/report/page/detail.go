@@ -16,12 +16,14 @@ type detail struct {
 	Title, Asked string
 
 	Findings      []finding
+	FirstDomino   string `json:"first_domino"`
 	Facts, Claims []run.Fact
 	Disputes      []struct {
 		Topic, Resolution string
 		Positions         []string
 	}
-	Struck []struct{ Seat, What, Why string }
+	Tradeoffs []struct{ Seat, Topic, Chosen, Over, Cost string }
+	Struck    []struct{ Seat, What, Why string }
 
 	Reviews []struct {
 		Reviewer, Summary string
@@ -45,6 +47,8 @@ type finding struct {
 	Voters                             []struct{ Seat string }
 	Arguments                          []argument
 	Edits                              []string
+
+	first bool // it is the first domino
 }
 
 // An argument is a seat's stance on a finding or a tension.
@@ -63,6 +67,9 @@ type mark struct {
 func detailOf(result run.Result) (d detail) {
 	data, _ := json.Marshal(result.Detail) // it came from JSON
 	_ = json.Unmarshal(data, &d)           // a field of another shape is left out, and the rest is read
+	for i, f := range d.Findings {
+		d.Findings[i].first = f.ID == d.FirstDomino
+	}
 	return d
 }
 
@@ -89,6 +96,9 @@ func (f finding) Standing() (words []string) {
 	if f.Status != "" && f.Status != "new" && f.Open == nil {
 		words = append(words, f.Status)
 	}
+	if f.first {
+		words = append(words, "first domino")
+	}
 	return words
 }
 
@@ -100,7 +110,7 @@ type point struct {
 
 // Points returns the summary, less what the findings and tensions say in full.
 func (v *view) Points() (points []point) {
-	const longestLabel = 60
+	const longest = 60 // of a label
 	if len(v.Detail.Findings) > 0 {
 		return nil
 	}
@@ -113,7 +123,7 @@ func (v *view) Points() (points []point) {
 				told = told || strings.HasPrefix(line, t.ID+" ")
 			}
 		}
-		if label, text, ok := strings.Cut(p.Text, ": "); ok && len(label) <= longestLabel {
+		if label, text, ok := strings.Cut(p.Text, ": "); ok && len(label) <= longest {
 			p.Label, p.Text = label, text
 		}
 		if p.Text != "" && !told {

@@ -30,7 +30,7 @@ type document struct {
 }
 
 // Documents returns the run's outputs, and its record last. The first is open
-// unless the page has edits, findings or marks to lead with.
+// if it is what the run was for, as a new plan or an answer is.
 func (v *view) Documents() (documents []document, err error) {
 	if v.Stop.Record == "" {
 		return nil, nil
@@ -52,7 +52,7 @@ func (v *view) Documents() (documents []document, err error) {
 		}
 		documents = append(documents, document{Name: filepath.Base(file), Body: body})
 	}
-	documents[0].Open = v.Done() && len(v.Result.Changes)+len(v.Detail.Tensions) == 0 && v.Log.Start.Artifact.Path == "" && len(v.Detail.Findings) == 0
+	documents[0].Open = v.Done() && v.Log.Start.Artifact.Path == "" && (len(v.Stop.Files) > 0 || len(v.Detail.Findings) == 0)
 	return documents, nil
 }
 

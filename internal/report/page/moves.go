@@ -23,14 +23,16 @@ type move struct {
 	stances map[string]string // by subject; "" is the whole
 }
 
-// A debt is what one move took from another seat's.
+// A debt is what a move took from another seat.
 type debt struct {
-	To  *move
+	To  *move // that seat's latest, of those that it took from
 	IDs []string
 }
 
-// Moved reports whether the seat changed its vote, or gave way.
-func (m *move) Moved() bool { return m.Was != "" || strings.Contains(m.Vote, "concede") }
+// Moved reports whether the seat changed its vote, gave way or revised its position.
+func (m *move) Moved() bool {
+	return m.Was != "" || strings.Contains(m.Vote, "concede") || m.Said().field("contribution").Text == "revise"
+}
 
 // moves returns the run's final answers, in order.
 func (v *view) moves() (moves []*move) {
@@ -51,6 +53,7 @@ func (v *view) moves() (moves []*move) {
 var contributions = map[string]string{
 	"disclosures": "fact", "facts": "fact", "accepted_evidence": "claim", "claims": "claim", "findings": "finding",
 	"amendments": "edit", "adopts": "edit", "edits": "edit", "objections": "objection", "marks": "mark", "tensions": "tension",
+	"agreements": "agreement",
 }
 
 func newMove(t turn) *move {
@@ -58,7 +61,7 @@ func newMove(t turn) *move {
 	var nouns, votes []string
 	counts := map[string]int{}
 	for _, f := range said.Fields {
-		if noun := contributions[f.Name]; noun != "" && len(f.List) > 0 {
+		if noun := contributions[f.Name]; noun != "" && (len(f.List) > 0 || noun == "finding") {
 			nouns = appendNew(nouns, noun)
 			counts[noun] += len(f.List)
 		}
@@ -166,10 +169,13 @@ func (m *move) borrow(earlier []*move) {
 }
 
 func (m *move) owe(to *move, id string) {
-	if i := slices.IndexFunc(m.Debts, func(d debt) bool { return d.To == to }); i >= 0 {
-		m.Debts[i].IDs = appendNew(m.Debts[i].IDs, id)
-	} else {
-		m.Debts = append(m.Debts, debt{to, []string{id}})
+	i := slices.IndexFunc(m.Debts, func(d debt) bool { return d.To.Seat == to.Seat })
+	if i < 0 {
+		i, m.Debts = len(m.Debts), append(m.Debts, debt{To: to})
+	}
+	d := &m.Debts[i]
+	if d.IDs = appendNew(d.IDs, id); to.Number > d.To.Number {
+		d.To = to
 	}
 }
 

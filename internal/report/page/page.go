@@ -34,12 +34,14 @@ var (
 	css string
 
 	layout = template.Must(template.New("").Funcs(template.FuncMap{
-		"count":    doc.Count,
-		"join":     strings.Join,
-		"cost":     report.Cost,
-		"spent":    report.Spent,
-		"wordDiff": doc.WordDiff,
-		"phrases":  phrases,
+		"count":     doc.Count,
+		"join":      strings.Join,
+		"cost":      report.Cost,
+		"spent":     report.Spent,
+		"wordDiff":  doc.WordDiff,
+		"phrases":   phrases,
+		"cited":     cited,
+		"isHeading": heading.MatchString,
 	}).ParseFS(files, "*.tmpl"))
 )
 
@@ -112,22 +114,4 @@ func (v *view) Done() bool { return v.Stop.State == journal.Done }
 // Call returns the line that runs a command on this run.
 func (v *view) Call(name string, args ...string) string {
 	return v.command(append([]string{name, v.Log.ID()}, args...)...)
-}
-
-// A phrase is a part of a seat's words.
-type phrase struct {
-	Text string
-	Code bool
-}
-
-// phrases splits words at their code spans, the only markup that they may carry.
-func phrases(words string) (all []phrase) {
-	parts := strings.Split(words, "`")
-	if len(parts)%2 == 0 || strings.Contains(words, "``") {
-		return []phrase{{Text: words}}
-	}
-	for i, part := range parts {
-		all = append(all, phrase{part, i%2 == 1})
-	}
-	return all
 }
