@@ -148,7 +148,7 @@ func printOutcome(p *printer, s report.Summary) {
 func printChanges(p *printer, log *journal.Log, s report.Summary) {
 	if screen, ok := p.screen(); ok {
 		artifact := log.Start.Artifact
-		p.Raw([]byte(screen.Changes(artifact.Name(), artifact.Text, log.Status().Result.Text, s.Edits)))
+		p.Raw([]byte(screen.Changes(artifact.Name(), artifact.Text, log.Status().Result)))
 		return
 	}
 	if s.Diff != "" {

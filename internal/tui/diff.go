@@ -1,12 +1,8 @@
 package tui
 
 import (
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"deliberate/internal/doc"
 )
@@ -16,38 +12,19 @@ const (
 	added   = green + bold
 )
 
-var token = regexp.MustCompile(`(?s)[\pL\pN\pM_]+(?:[-./'’][\pL\pN\pM_]+)*|.`)
-
-// bridge is the most bytes that may lie between two changes that read better as one.
-const bridge = 5
-
 // wordDiff returns both texts as one, in the styles plain, removed and added.
 func wordDiff(before, after string) (spans []span) {
-	a, b := token.FindAllString(before, -1), token.FindAllString(after, -1)
-	join := func(tokens []string) string { return strings.Join(tokens, "") }
-	changes := joined(lcs.DiffLines(a, b), func(last, next lcs.Diff) bool {
-		kept := join(a[last.End:next.Start])
-		removes, adds := last.End > last.Start || next.End > next.Start, last.ReplEnd > last.ReplStart || next.ReplEnd > next.ReplStart
-		return removes && adds && len(kept) <= bridge && !strings.Contains(kept, "\n")
-	})
-	at := 0
-	for _, d := range changes {
-		spans = append(spans, plain.of(join(a[at:d.Start])), removed.of(join(a[d.Start:d.End])), added.of(join(b[d.ReplStart:d.ReplEnd])))
-		at = d.End
-	}
-	return slices.DeleteFunc(append(spans, plain.of(join(a[at:]))), func(s span) bool { return s.text == "" })
-}
-
-// joined makes one of any two neighbouring differences that belong together.
-func joined(diffs []lcs.Diff, together func(last, next lcs.Diff) bool) (all []lcs.Diff) {
-	for _, d := range diffs {
-		if n := len(all) - 1; n >= 0 && together(all[n], d) {
-			all[n].End, all[n].ReplEnd = d.End, d.ReplEnd
-		} else {
-			all = append(all, d)
+	for _, s := range doc.WordDiff(before, after) {
+		switch {
+		case s.Removed:
+			spans = append(spans, removed.of(s.Text))
+		case s.Added:
+			spans = append(spans, added.of(s.Text))
+		default:
+			spans = append(spans, plain.of(s.Text))
 		}
 	}
-	return all
+	return spans
 }
 
 // diff adds the word-level diff of two passages. Lines are numbered from first,
@@ -89,7 +66,9 @@ func (p *page) diff(before, after string, first, keep int) {
 			}
 		}
 	}
-	flush()
+	if len(row) > 0 {
+		flush()
+	}
 }
 
 // rewrites reports whether so little is kept that the texts read better one after the other.

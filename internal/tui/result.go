@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
-
 	"deliberate/internal/doc"
 	"deliberate/internal/run"
 )
@@ -14,52 +12,38 @@ import (
 // glance is how much unchanged text the final screen shows beside a change, in bytes.
 const glance = 36
 
-// Changes draws the diff of a file, with the reasons for each part beneath it,
-// and then the changes that are not in it. After is "" if there is no new text.
-func (s Screen) Changes(name, before, after string, changes []run.Change) string {
-	p := s.column()
-	before, after = doc.LF(before), doc.LF(after)
+// Changes draws the diff that a result makes of a file's text, with the reasons
+// for each part beneath it, and then the changes that are not in it.
+func (s Screen) Changes(name, text string, r *run.Result) string {
+	p, left := s.column(), slices.Clone(r.Changes)
 	told := map[string]string{} // each reason so far, to the edit that gave it
-	if after != "" && after != before {
+	if len(r.Edits()) > 0 {
 		p.line(bold.of(name))
 		p.rule("")
-		old, now := strings.SplitAfter(before, "\n"), strings.SplitAfter(after, "\n")
-		wrote := func(c run.Change, h lcs.Diff) bool {
-			return c.Fate == run.Standing && (touches(after, c.After, h.ReplStart, h.ReplEnd) || touches(before, c.Before, h.Start, h.End))
-		}
-		// An empty line does not part what one edit wrote.
-		for _, h := range joined(lcs.DiffLines(old, now), func(last, next lcs.Diff) bool {
-			return next.Start == last.End+1 && old[last.End] == "\n" &&
-				slices.ContainsFunc(changes, func(c run.Change) bool { return wrote(c, last) && wrote(c, next) })
-		}) {
-			p.diff(strings.Join(old[h.Start:h.End], ""), strings.Join(now[h.ReplStart:h.ReplEnd], ""), h.ReplStart+1, glance)
-			var later []run.Change
-			for _, c := range changes {
-				if wrote(c, h) {
+	}
+	line := 1 // in the new text
+	for _, b := range doc.Blocks(text, r.Edits()) {
+		if b.Before != b.After {
+			p.diff(b.Before, b.After, line, glance)
+			here := func(c run.Change) bool { return slices.Contains(b.Edits, c.ID) }
+			for _, c := range left {
+				if here(c) {
 					p.reason(c, told)
-				} else {
-					later = append(later, c)
 				}
 			}
-			changes = later
+			left = slices.DeleteFunc(left, here)
 			p.gap()
 		}
+		line += strings.Count(b.After, "\n")
 	}
-	for _, c := range run.ByReason(changes) {
-		if c.Fate == run.Proposed && c.Before != "" {
-			p.edit(c.Edit, before)
+	for _, c := range run.ByReason(left) {
+		if c.Because == "" && c.Before != "" {
+			p.edit(c.Edit, doc.LF(text))
 		}
 		p.reason(c, told)
 		p.gap()
 	}
 	return p.String()
-}
-
-// touches reports whether passage stands once in text, and meets the lines from start up to end.
-func touches(text, passage string, start, end int) bool {
-	above, _, _ := strings.Cut(text, passage)
-	first := strings.Count(above, "\n")
-	return strings.Count(text, passage) == 1 && first < end && start <= first+strings.Count(passage, "\n")
 }
 
 // longestTitle is the most bytes of a summary that can serve as a title.

@@ -81,7 +81,7 @@ func TestEveryViewFitsItsScreenAndShowsEscapesAsText(t *testing.T) {
 		}
 		views := []string{
 			b.View().Content, b.closing(), strings.Join(s.markdown(markdown), "\n"), s.Lines([]string{hostile}), s.Field("Note", hostile),
-			s.Outcome("Done", hostile, false), s.Changes(hostile, change.Before, change.After, []run.Change{change}),
+			s.Outcome("Done", hostile, false), s.Changes(hostile, change.Before, log.Status().Result),
 		}
 		w := newWalk(s, log, true)
 		for _, keys := range []string{"", "\n", "n\x1b[8m", "\n"} {
@@ -101,7 +101,7 @@ func TestEveryViewFitsItsScreenAndShowsEscapesAsText(t *testing.T) {
 	}
 }
 
-func TestAWordDiffHoldsBothTextsAndWrappingLosesNoWord(t *testing.T) {
+func TestWrappingLosesNoWordAndKeepsItsStyle(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func() string {
 		words := []string{"a", "retry", " ", " ", "\n", "`", "jobs/queue.go", "計画", "naïve", ", "}
@@ -111,9 +111,9 @@ func TestAWordDiffHoldsBothTextsAndWrappingLosesNoWord(t *testing.T) {
 		}
 		return b.String()
 	}
-	join := func(spans []span, without style) (all string) {
+	withoutAdded := func(spans []span) (all string) {
 		for _, s := range spans {
-			if s.style != without {
+			if s.style != added {
 				all += s.text
 			}
 		}
@@ -122,12 +122,9 @@ func TestAWordDiffHoldsBothTextsAndWrappingLosesNoWord(t *testing.T) {
 	for range 200 {
 		before, after := text(), text()
 		diff := wordDiff(before, after)
-		if join(diff, added) != before || join(diff, removed) != after {
-			t.Fatalf("the diff of %q and %q is %q", before, after, diff)
-		}
 		width, ink := 2+random.IntN(40), ""
 		for _, line := range fold(diff, width) {
-			if ink += join(line, added); widthOf(line...) > width {
+			if ink += withoutAdded(line); widthOf(line...) > width {
 				t.Fatalf("%q is wider than %d", line, width)
 			}
 		}
@@ -158,8 +155,8 @@ func TestEachReasonStandsUnderItsPartOfTheDiff(t *testing.T) {
 	change := func(id, before, after string) run.Change {
 		return run.Change{Edit: doc.Edit{ID: id, Before: before, After: after}, Summary: "mend", Target: "T", Seat: "s", Reason: "Why " + id, Fate: run.Standing}
 	}
-	got := unstyled.Changes("plan.md", "Call Dispatch.\nKeep.\nDrop this.\nKeep too.\n", "Call Schedule.\nKeep.\nKeep too.\n",
-		[]run.Change{change("E1", "Drop this.\n", ""), change("E2", "Dispatch", "Schedule")})
+	got := unstyled.Changes("plan.md", "Call Dispatch.\nKeep.\nDrop this.\nKeep too.\n",
+		&run.Result{Changes: []run.Change{change("E1", "Drop this.\n", ""), change("E2", "Dispatch", "Schedule")}})
 	want := "plan.md\n" + strings.Repeat("─", 80) + `
    1 │ Call [-Dispatch-]{+Schedule+}.
   E2   mend · T · s
