@@ -36,7 +36,7 @@ func scout(ctx context.Context, root, request string, mounts []repo.Mount, named
 }
 
 var (
-	notInName = regexp.MustCompile(`[^\pL\pN]+`)
+	notInName    = regexp.MustCompile(`[^\pL\pN]+`)
 	laterClauses = regexp.MustCompile(`(?s)[:;.?!]\s.*`)
 )
 

@@ -25,8 +25,6 @@ const (
 	maxBackoff = 30 * time.Second
 	// A provider that asks for more than maxWait is better met by `resume`.
 	maxWait = 5 * time.Minute
-
-	timedOut seat.FaultKind = "the model did not answer in time"
 )
 
 // call gets one reply into the journal, retrying what is worth it.
@@ -91,8 +89,10 @@ func (s *Session) try(ctx context.Context, req run.Request, m Model, call seat.C
 	switch {
 	case ctx.Err() != nil:
 		return 0, ctx.Err()
+	case classified && fault.Kind == seat.TimedOut:
+		flags = "--timeout DURATION"
 	case limited.Err() != nil:
-		fault, flags = &seat.Fault{Kind: timedOut, Detail: fmt.Sprintf("the limit is %s", timeout)}, "--timeout DURATION"
+		fault, flags = &seat.Fault{Kind: seat.TimedOut, Detail: fmt.Sprintf("the limit is %s", timeout)}, "--timeout DURATION"
 	case !classified:
 		fault = &seat.Fault{Kind: seat.Rejected, Detail: err.Error()}
 	}

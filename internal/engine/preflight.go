@@ -33,7 +33,7 @@ func (m Model) Ping(ctx context.Context) error {
 	case err == nil || faultKind(err) == seat.Cut:
 		return nil
 	case ctx.Err() == nil && limited.Err() != nil:
-		return &seat.Fault{Kind: timedOut, Detail: fmt.Sprintf("the limit is %s", probeTimeout)}
+		return &seat.Fault{Kind: seat.TimedOut, Detail: fmt.Sprintf("the limit is %s", probeTimeout)}
 	}
 	return err
 }
@@ -85,7 +85,7 @@ func (s *Session) preflight(ctx context.Context) ([]*failure, error) {
 		}
 		_, err = s.try(ctx, run.Request{Seat: name}, m, ping, probeTimeout, nil)
 		switch faultKind(err) {
-		case seat.Cut, seat.Transient, seat.RateLimited, seat.Refused, seat.Rejected, timedOut:
+		case seat.Cut, seat.Transient, seat.RateLimited, seat.Refused, seat.Rejected, seat.TimedOut:
 			return nil // these say nothing about a real call
 		}
 		return err

@@ -25,6 +25,7 @@ const (
 	RateLimited FaultKind = "the provider's rate limit is reached"
 	Cut         FaultKind = "the reply was cut at the output limit"
 
+	TimedOut     FaultKind = "the model did not answer in time"
 	Unauthorized FaultKind = "the provider refused the key"
 	OutOfCredit  FaultKind = "the account's credit or quota is used up"
 	UnknownModel FaultKind = "the provider has no such model"

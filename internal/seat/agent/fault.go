@@ -15,8 +15,6 @@ const (
 	loggedOut  seat.FaultKind = "the agent is not logged in"
 	unconfined seat.FaultKind = "the agent's confinement could not be confirmed"
 	failed     seat.FaultKind = "the agent failed"
-	// hung is the engine's own kind for a missed deadline.
-	hung seat.FaultKind = "the model did not answer in time"
 )
 
 // shownRunes bounds each quotation of an agent's output.

@@ -58,24 +58,21 @@ func TestAnAnswerThatSpeaksOfQuotasIsAnAnswer(t *testing.T) {
 	holds(t, converse(t, m, new(opening("You've hit your limit")), seat.Message{}).Message.Text, "hit your limit")
 }
 
-// due is a context whose deadline has come, and which is not yet done.
-type due struct{ context.Context }
-
-func (due) Deadline() (time.Time, bool) { return time.Now(), true }
-
 func TestNoChildOutlivesItsTurn(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("there are no process groups")
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
+	expired, cancel := context.WithDeadline(t.Context(), time.Time{})
+	defer cancel()
 	for _, c := range []struct {
 		name, rest string
 		ctx        context.Context // nil to close the bridge
 		says       string
 	}{
 		{"interrupt", "hang", cancelled, context.Canceled.Error()},
-		{"deadline", "hang", due{t.Context()}, "at its deadline (stderr: retrying); allow more with --timeout"},
+		{"deadline", "hang", expired, "at its deadline (stderr: retrying); allow more with --timeout"},
 		{"crash", "", t.Context(), "without an answer"},
 		{"close", "hang", nil, ""},
 	} {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"deliberate/internal/seat"
+	"deliberate/internal/seat/group"
 )
 
 const (
@@ -70,8 +71,8 @@ func folder(name string) (string, error) {
 // command returns a command that runs in dir, and whose whole process group ends with ctx.
 func command(ctx context.Context, dir, path string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = dir, ownGroup(), pipeDelay
-	cmd.Cancel = func() error { return killGroup(cmd.Process.Pid) }
+	group.Bind(cmd)
+	cmd.Dir, cmd.WaitDelay = dir, pipeDelay
 	return cmd
 }
 
@@ -116,7 +117,7 @@ func (m *model) start(ctx context.Context, call seat.Call, from bookmark, prompt
 	go func() {
 		_ = cmd.Wait() // the agent's report says more than its exit code
 		p.exit = cmd.ProcessState
-		killOrphans(cmd.Process.Pid)
+		group.KillOrphans(cmd.Process.Pid)
 		fmt.Fprintln(cmd.Stdout) // ends a last line that was left open
 		finish()
 	}()

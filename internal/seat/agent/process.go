@@ -21,9 +21,6 @@ const (
 	gatherDelay = 25 * time.Millisecond
 	// exitDelay is how long an agent may take to save its session after its last word.
 	exitDelay = 3 * time.Second
-	// headStart is how long before a deadline an agent counts as hung. After the
-	// deadline the caller would report that alone, and not what the agent printed.
-	headStart = 250 * time.Millisecond
 )
 
 var errSessionGone = errors.New("the agent no longer has the session")
@@ -96,10 +93,7 @@ func (p *process) answer(msg seat.Message) bool {
 
 // await returns the agent's next tool calls, or how its turn ended.
 func (p *process) await(ctx context.Context) (seat.Reply, error) {
-	var late, gathered <-chan time.Time
-	if deadline, ok := ctx.Deadline(); ok {
-		late = time.After(time.Until(deadline) - headStart)
-	}
+	var gathered <-chan time.Time
 	var calls chan toolCall // none is served before the agent has begun as it should
 	for began := p.began; ; {
 		select {
@@ -111,11 +105,11 @@ func (p *process) await(ctx context.Context) (seat.Reply, error) {
 			return p.step(), nil
 		case <-p.ended:
 			return p.conclude()
-		case <-late:
-			p.stop()
-			return seat.Reply{}, p.fault(hung, p.command+" was stopped at its deadline", "allow more with --timeout, or see whether `"+p.command+"` answers by itself")
 		case <-ctx.Done():
 			p.stop()
+			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				return seat.Reply{}, p.fault(seat.TimedOut, p.command+" was stopped at its deadline", "allow more with --timeout, or see whether `"+p.command+"` answers by itself")
+			}
 			return seat.Reply{}, ctx.Err()
 		}
 	}

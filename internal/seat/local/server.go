@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"time"
 
+	"deliberate/internal/seat/group"
 	"deliberate/internal/seat/ollama"
 )
 
@@ -41,7 +42,7 @@ func (s setup) serve(ctx context.Context, program string) (base string, stop fun
 		"OLLAMA_KEEP_ALIVE=-1", // a pause in the run must not cost the prompt cache
 		"OLLAMA_NO_CLOUD=1",
 	)
-	bind(cmd)
+	group.Bind(cmd)
 
 	var exit error
 	ended := make(chan struct{})

@@ -1,4 +1,4 @@
-package agent
+package group
 
 import (
 	"os/exec"
@@ -14,5 +14,5 @@ func killGroup(leader int) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader)).Run()
 }
 
-// killOrphans does nothing: the id of a process that has ended may be another's by now.
-func killOrphans(int) {}
+// KillOrphans does nothing: the id of a process that has ended may be another's by now.
+func KillOrphans(int) {}

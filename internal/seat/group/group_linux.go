@@ -1,8 +1,8 @@
-package agent
+package group
 
 import "syscall"
 
-// ownGroup also has the agent told when this process is killed outright.
+// ownGroup also has the program told when this process is killed outright.
 func ownGroup() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 }
