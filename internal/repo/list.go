@@ -6,11 +6,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+	"golang.org/x/sync/errgroup"
 )
 
 // list returns the regular files under dir that are neither ignored nor secret.
@@ -18,7 +21,7 @@ func (r *Repo) list(dir string) ([]File, error) {
 	names, err := gitList(r.onDisk(dir), "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	// Git succeeds, and lists nothing, in a folder that an outer repository ignores.
 	if err != nil || len(names) == 0 && !r.Exists(path.Join(dir, ".git")) {
-		return r.walk(dir, nil)
+		return r.walk(dir)
 	}
 	var files []File
 	direct := map[string]bool{}
@@ -53,44 +56,73 @@ func Tracked(dir string) bool {
 	return err == nil && len(names) > 0
 }
 
-// walk lists dir without git, under the ignore rules of the folders above it.
-func (r *Repo) walk(dir string, rules []gitignore.Pattern) ([]File, error) {
-	entries, err := os.ReadDir(r.onDisk(dir))
-	if dir != "." && (errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist)) {
-		return nil, nil // git passes over these too
+// walk lists top without git, several folders at a time and in no order.
+func (r *Repo) walk(top string) (all []File, _ error) {
+	var (
+		mu      sync.Mutex
+		workers errgroup.Group
+		visit   func(dir string, rules []gitignore.Pattern) error
+	)
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
+	visit = func(dir string, rules []gitignore.Pattern) error {
+		files, folders, rules, err := r.listFolder(dir, rules)
+		if dir != "." && (errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist)) {
+			return nil // git passes over these too
+		}
+		mu.Lock()
+		all = append(all, files...)
+		mu.Unlock()
+		for _, inner := range folders {
+			if descend := func() error { return visit(inner, rules) }; err == nil && !workers.TryGo(descend) {
+				err = descend()
+			}
+		}
+		return err
 	}
+	workers.Go(func() error { return visit(top, nil) })
+	err := workers.Wait()
+	return all, err
+}
+
+// listFolder returns what lies directly in dir, under the ignore rules of the
+// folders above it, and those rules with its own added.
+func (r *Repo) listFolder(dir string, above []gitignore.Pattern) (files []File, folders []string, rules []gitignore.Pattern, err error) {
+	// The entries of a root are measured from it, and not by their whole path.
+	root, err := os.OpenRoot(r.onDisk(dir))
 	if err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
-	rules = slices.Concat(rules, r.ignoreRules(dir, ".git/info/exclude"), r.ignoreRules(dir, ".gitignore"))
+	defer root.Close()
+	entries, err := fs.ReadDir(root.FS(), ".")
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	rules = above
+	for _, file := range []string{".git/info/exclude", ".gitignore"} {
+		first, _, _ := strings.Cut(file, "/")
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), first) }) {
+			rules = slices.Concat(rules, r.ignoreRules(dir, file))
+		}
+	}
 	ignored := gitignore.NewMatcher(rules)
-	var files []File
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
 		switch {
-		case ignored.Match(strings.Split(name, "/"), entry.IsDir()):
+		case len(rules) > 0 && ignored.Match(strings.Split(name, "/"), entry.IsDir()):
 		case entry.IsDir() && !secretFolders[strings.ToLower(entry.Name())]:
-			inner, err := r.walk(name, rules)
-			if err != nil {
-				return nil, err
-			}
-			files = append(files, inner...)
+			folders = append(folders, name)
 		case entry.Type().IsRegular() && listable(name):
 			if info, err := entry.Info(); err == nil {
 				files = append(files, File{name, info.Size()})
 			}
 		}
 	}
-	return files, nil
+	return files, folders, rules, nil
 }
 
 // ignoreRules returns the patterns in one of dir's ignore files, if it has it.
 func (r *Repo) ignoreRules(dir, file string) []gitignore.Pattern {
-	name := path.Join(dir, file)
-	if _, err := os.Lstat(r.onDisk(name)); err != nil {
-		return nil
-	}
-	text, _ := r.read(name) // like git, go on without a file that cannot be read
+	text, _ := r.read(path.Join(dir, file)) // like git, go on without a file that cannot be read
 	var domain []string
 	if dir != "." {
 		domain = strings.Split(dir, "/")

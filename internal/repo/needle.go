@@ -131,9 +131,6 @@ func (n needle) index(data []byte, from int) int {
 // cursor returns a function that gives the first place of any needle at or
 // after from, or else len(data). Its argument must never decrease.
 func (ns needles) cursor(data []byte) func(from int) int {
-	if ns == nil {
-		return func(from int) int { return from }
-	}
 	places := slices.Repeat([]int{-1}, len(ns))
 	return func(from int) int {
 		for i, n := range ns {

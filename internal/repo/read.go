@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"strings"
-	"syscall"
 
 	"deliberate/internal/doc"
 )
@@ -23,7 +22,7 @@ const headSize = 32 << 10
 // that lead to the last file, which an [os.Root] would reopen for every file.
 type reader struct {
 	repo    *Repo
-	folders []folder // each lies directly in the one before, the first in the root
+	folders []*folder // the root, and then each directly in the one before
 	buf     bytes.Buffer
 	cat     *catFile // in place of folders, for a commit
 }
@@ -31,6 +30,7 @@ type reader struct {
 type folder struct {
 	name string
 	*os.Root
+	self *os.File // the same folder as a file, where [folder.open] has needed that
 }
 
 func (r *Repo) read(name string) (string, error) {
@@ -45,10 +45,15 @@ func (rd *reader) close() {
 	}
 }
 
-// leave closes the folders deeper than depth.
+// leave closes all but the first depth folders.
 func (rd *reader) leave(depth int) {
 	for _, f := range rd.folders[depth:] {
-		f.Close()
+		if f.self != nil {
+			f.self.Close()
+		}
+		if f.Root != rd.repo.root {
+			f.Close()
+		}
 	}
 	rd.folders = rd.folders[:depth]
 }
@@ -111,37 +116,25 @@ func (rd *reader) load(name string) ([]byte, error) {
 // open trusts nothing that the listing saw, since a file may have become a
 // link or a FIFO meanwhile. A root follows links that stay inside it, and one
 // of those could lead to a secret.
-func (rd *reader) open(name string) (f *os.File, size int64, err error) {
+func (rd *reader) open(name string) (f io.ReadCloser, size int64, err error) {
 	dir, base := path.Split(name)
 	parent, err := rd.enter(dir)
 	if err != nil {
 		return nil, 0, err
 	}
-	seen, err := statNoLink(parent, base)
-	if err != nil {
-		return nil, 0, err
-	}
-	if !seen.Mode().IsRegular() {
-		return nil, 0, ErrNotRegular
-	}
-	if f, err = parent.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
-		return nil, 0, err
-	}
-	opened, err := f.Stat()
-	if err != nil || !os.SameFile(seen, opened) {
-		f.Close()
-		return nil, 0, errors.New("it was replaced while it was being opened")
-	}
-	return f, opened.Size(), nil
+	return parent.open(base)
 }
 
 // enter opens dir one level at a time, starting from the folders already open.
-func (rd *reader) enter(dir string) (*os.Root, error) {
-	current, depth := rd.repo.root, 0
+func (rd *reader) enter(dir string) (*folder, error) {
+	if len(rd.folders) == 0 {
+		rd.folders = append(rd.folders, &folder{Root: rd.repo.root})
+	}
+	current, depth := rd.folders[0], 1
 	for name := range strings.FieldsFuncSeq(dir, func(c rune) bool { return c == '/' }) {
 		if depth == len(rd.folders) || rd.folders[depth].name != name {
 			rd.leave(depth)
-			info, err := statNoLink(current, name)
+			info, err := statNoLink(current.Root, name)
 			if err != nil {
 				return nil, err
 			}
@@ -152,9 +145,9 @@ func (rd *reader) enter(dir string) (*os.Root, error) {
 			if err != nil {
 				return nil, err
 			}
-			rd.folders = append(rd.folders, folder{name, next})
+			rd.folders = append(rd.folders, &folder{name: name, Root: next})
 		}
-		current = rd.folders[depth].Root
+		current = rd.folders[depth]
 		depth++
 	}
 	return current, nil
@@ -164,6 +157,14 @@ func statNoLink(dir *os.Root, name string) (fs.FileInfo, error) {
 	info, err := dir.Lstat(name)
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return nil, ErrLink
+	}
+	return info, err
+}
+
+func statRegular(dir *os.Root, name string) (fs.FileInfo, error) {
+	info, err := statNoLink(dir, name)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, ErrNotRegular
 	}
 	return info, err
 }

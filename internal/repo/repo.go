@@ -77,9 +77,11 @@ func OpenAt(root, commit string, mounts ...Mount) (*Repo, error) {
 			return nil, fmt.Errorf("list repository: %w", err)
 		}
 	}
-	// Mounts come first, so they outlast the files that they shadow.
-	r.files = append(r.files, listed...)
-	slices.SortStableFunc(r.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	r.files = append(r.files, slices.DeleteFunc(listed, func(f File) bool {
+		_, shadowed := r.mounts[f.Path]
+		return shadowed
+	})...)
+	slices.SortFunc(r.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	r.files = slices.Clip(slices.CompactFunc(r.files, func(a, b File) bool { return a.Path == b.Path }))
 	return r, nil
 }

@@ -33,7 +33,7 @@ type Match struct {
 // were left. It passes over files that [View.Read] refuses, and over our own
 // records unless the scope is that one file.
 func (v *View) Search(ctx context.Context, q Query) (matches []Match, more bool, err error) {
-	re, want, err := q.compile()
+	m, err := q.compile()
 	if err != nil {
 		return nil, false, fmt.Errorf("read pattern: %w", err)
 	}
@@ -48,8 +48,8 @@ func (v *View) Search(ctx context.Context, q Query) (matches []Match, more bool,
 		limit = MaxMatches
 	}
 	var mu sync.Mutex
-	_, err = v.repo.scan(ctx, files, want, func(path, text string) bool {
-		found := matchLines(re, want, path, []byte(text), limit+1)
+	_, err = v.repo.scan(ctx, files, m.want, func(path, text string) bool {
+		found := m.lines(path, []byte(text), limit+1)
 		mu.Lock()
 		defer mu.Unlock()
 		at, _ := slices.BinarySearchFunc(matches, path, func(m Match, p string) int { return strings.Compare(m.Path, p) })
@@ -63,24 +63,47 @@ func (v *View) Search(ctx context.Context, q Query) (matches []Match, more bool,
 	return matches[:min(len(matches), limit)], len(matches) > limit, nil
 }
 
-func (q Query) compile() (*regexp.Regexp, needles, error) {
+// A matcher finds lines in three stages, each slower and surer than the last.
+type matcher struct {
+	want  needles
+	sieve sieve
+	re    *regexp.Regexp
+}
+
+// minNeedle is the length below which a needle is met too often to beat the sieve.
+const minNeedle = 2
+
+func (q Query) compile() (m matcher, err error) {
 	pattern := q.Pattern
 	if q.IgnoreCase {
 		pattern = "(?i)" + pattern
 	}
+	if m.re, err = regexp.Compile(pattern); err != nil {
+		return m, err
+	}
 	tree, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
-		return nil, nil, err
+		return m, err
 	}
-	re, err := regexp.Compile(pattern)
-	return re, required(tree), err
+	prog, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return m, err
+	}
+	if want := required(tree); want.shortest() >= minNeedle {
+		m.want = want
+	}
+	m.sieve = newSieve(prog)
+	return m, nil
 }
 
-// matchLines runs re on only those lines that hold a needle.
-func matchLines(re *regexp.Regexp, want needles, path string, text []byte, limit int) []Match {
+// lines returns the first lines of text that match.
+func (m matcher) lines(path string, text []byte, limit int) []Match {
 	var found []Match
-	next := want.cursor(text)
-	for from, number := 0, 1; len(found) < limit; number++ {
+	next := func(from int) int { return from + m.sieve.index(text[from:]) }
+	if m.want != nil {
+		next = m.want.cursor(text)
+	}
+	for from, number := 0, 1; from < len(text) && len(found) < limit; number++ {
 		hit := next(from)
 		if hit >= len(text) {
 			break
@@ -89,8 +112,11 @@ func matchLines(re *regexp.Regexp, want needles, path string, text []byte, limit
 		number += bytes.Count(text[from:start], []byte("\n"))
 		line, _, _ := bytes.Cut(text[start:], []byte("\n"))
 		from = start + len(line) + 1
+		if m.want != nil && m.sieve.index(line) == len(line) {
+			continue
+		}
 		line = bytes.TrimSuffix(line, []byte("\r"))
-		if at := re.FindIndex(line); at != nil {
+		if at := m.re.FindIndex(line); at != nil {
 			found = append(found, Match{path, number, Clip(string(line), at[0], maxMatchWidth)})
 		}
 	}

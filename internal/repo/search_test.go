@@ -36,8 +36,8 @@ func TestSearchAgreesWithAPlainScanOfEveryLine(t *testing.T) {
 		must(t, err)
 		lines[name] = repo.Lines(text)
 	}
-	for range 300 {
-		q := repo.Query{Pattern: pick(`a,b,K,s,é,\(,|,.,^,$,\b,\n,a*,(ab)+,(ak|sb),(ba)?,[ab],(?i:ab),k{2},s{0}`, 4), IgnoreCase: rng.IntN(2) == 0, Limit: 1 + rng.IntN(200)}
+	for range 600 {
+		q := repo.Query{Pattern: pick(`a,b,K,s,é,\(,|,.,^,$,\b,\n,a*,(ab)+,(ak|sb),(ba)?,[ab],(?i:ab),k{2},s{0},\B,\s,\w+,[^a],\r,(?s:.),(a.{9}b)`, 4), IgnoreCase: rng.IntN(2) == 0, Limit: 1 + rng.IntN(200)}
 		re := regexp.MustCompile(map[bool]string{true: "(?i)"}[q.IgnoreCase] + q.Pattern)
 		var want []repo.Match
 		for _, f := range v.Files() {
@@ -95,7 +95,7 @@ func TestEachVisitsKeptTextFilesUntilCancelled(t *testing.T) {
 
 func BenchmarkSearchGOROOT(b *testing.B) {
 	v := repotest.Open(b, build.Default.GOROOT).View(repo.Territory{})
-	for _, pattern := range []string{`ErrDeadlineExceeded`, `(?i)deadline`, `TODO|FIXME|XXX`, `func \(\w+ \*Server\) \w+`, `[A-Z]{3}[0-9]{4}`} {
+	for _, pattern := range []string{`ErrDeadlineExceeded`, `(?i)deadline`, `TODO|FIXME|XXX`, `func \(\w+ \*Server\) \w+`, `[A-Z]{3}[0-9]{4}`, `\w\s+$`, `\b\w+\(\d{6}\)`} {
 		b.Run(pattern, func(b *testing.B) {
 			for b.Loop() {
 				matches, _, err := v.Search(b.Context(), repo.Query{Pattern: pattern})
