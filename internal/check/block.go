@@ -2,7 +2,6 @@ package check
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"deliberate/internal/doc"
+	"deliberate/internal/ground/lazy"
 )
 
 type form int
@@ -45,15 +45,15 @@ type block struct {
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A---\n.*?\n---\n`)
-	todoLine    = regexp.MustCompile(`(?m)^[ -]+content: *["']?(.*?)["']?$(\n +status: *completed)?`)
-	wrapperLine = regexp.MustCompile(`(?m)^</?\w[^>\n]*>[ \t]*$`)
-	itemMarker  = regexp.MustCompile(`(\d+)[.)]\s+$`)
-	checkbox    = regexp.MustCompile(`^\[([ xX~-])\]\*?\s*`)
-	finished    = regexp.MustCompile(`✅|\b(DONE|COMPLETED?)\b|(?i:[(\[](done|completed?)[)\]])`)
-	ownLine     = regexp.MustCompile(`^(\||\*\*[^*]+(:\*\*|\*\*:)|[*_]?[A-Z][\w -]{1,24}:[*_]?(\s|$)|\*\*(Step|Task) )`)
-	tableRule   = regexp.MustCompile(`^[\s|:-]+$`)
-	emphasis    = regexp.MustCompile("(`[^`]*`)|\\*{2,}|\\B\\*\\b|(\\w:?)\\*+\\B|^_|_$")
+	frontMatter = lazy.New(`(?s)\A---\n.*?\n---\n`)
+	todoLine    = lazy.New(`(?m)^[ -]+content: *["']?(.*?)["']?$(\n +status: *completed)?`)
+	wrapperLine = lazy.New(`(?m)^</?\w[^>\n]*>[ \t]*$`)
+	itemMarker  = lazy.New(`(\d+)[.)]\s+$`)
+	checkbox    = lazy.New(`^\[([ xX~-])\]\*?\s*`)
+	finished    = lazy.New(`✅|\b(DONE|COMPLETED?)\b|(?i:[(\[](done|completed?)[)\]])`)
+	ownLine     = lazy.New(`^(\||\*\*[^*]+(:\*\*|\*\*:)|[*_]?[A-Z][\w -]{1,24}:[*_]?(\s|$)|\*\*(Step|Task) )`)
+	tableRule   = lazy.New(`^[\s|:-]+$`)
+	emphasis    = lazy.New("(`[^`]*`)|\\*{2,}|\\B\\*\\b|(\\w:?)\\*+\\B|^_|_$")
 )
 
 // parse returns the blocks of a Markdown text in order, linked to their parents.
@@ -76,18 +76,6 @@ func parse(markdown string) []*block {
 		b.parent, open = open, b
 	}
 	return p.blocks
-}
-
-// todos returns the to-do list in Cursor's front matter as items with checkboxes.
-func todos(front string) (blocks []*block) {
-	for _, at := range todoLine.FindAllStringSubmatchIndex(front, -1) {
-		b := &block{form: item, line: 1 + strings.Count(front[:at[0]], "\n"), level: proseLevel + listLevel, text: front[at[2]:at[3]], box: " "}
-		if at[4] >= 0 {
-			b.box = "x"
-		}
-		blocks = append(blocks, b)
-	}
-	return blocks
 }
 
 type parser struct {
@@ -183,7 +171,7 @@ func (b *block) lineage() iter.Seq[*block] {
 }
 
 // under reports whether a heading above b, other than the plan's title, matches.
-func (b *block) under(title *regexp.Regexp) bool {
+func (b *block) under(title *lazy.Regexp) bool {
 	for h := range b.parent.lineage() {
 		if h.form == heading && (h.level > 1 || h.line > 3) && title.MatchString(h.text) {
 			return true

@@ -118,7 +118,8 @@ func Plan(ctx context.Context, r *repo.Repo, plan, spec string) (Report, error) 
 	}
 	c.checkFiles()
 	c.checkConflicts()
-	c.checkDependencies()
+	c.checkDependencies(c.tasks)
+	c.checkDependencies(todoTasks(text))
 	u := Understood{
 		Tasks: len(c.tasks), Groups: len(c.parallels), References: len(c.subjects(isFile)) + len(c.subjects(isSymbol)),
 		Commands: c.checkCommands(), Criteria: c.checkCriteria(),

@@ -1,10 +1,11 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // A claim is what a sentence says of a file or a symbol.
@@ -36,47 +37,52 @@ const (
 	fillers    = `(?:(?:the|a|an|its|our|two|three|both|new|small|shared|test|unit|unexported|exported|private|public|internal|documented|` + codeNoun + `|` + fileNoun + `),? )*`
 )
 
-func ending(pattern string) *regexp.Regexp { return regexp.MustCompile(`(?:` + pattern + `)$`) }
+func ending(pattern string) *lazy.Regexp { return lazy.New(`(?:` + pattern + `)$`) }
 
 var (
-	doubtBefore = regexp.MustCompile(`\b(?:no|not|never|without|instead of|rather than|such as|for example|if|unless|whether|or|maybe|might|could|optionally|consider|formerly|previously|was|were)\b[^,:]{0,40}$|n't\b[^,:]{0,40}$|^if\b.*\b(?:exist|present|missing|absent|already)`)
+	doubtBefore = lazy.New(`\b(?:no|not|never|without|instead of|rather than|such as|for example|if|unless|whether|or|maybe|might|could|optionally|consider|formerly|previously|was|were)\b[^,:]{0,40}$|n't\b[^,:]{0,40}$|^if\b.*\b(?:exist|present|missing|absent|already)`)
 	denial      = ending(`\b(?:no|not|any|an|if|whether|or) (?:\w+ ){1,2}`)
-	doubtAfter  = regexp.MustCompile(`^[^,]{0,30}\b(?:if (?:it|one|there|\w+ed|necessary|present|any|not|missing|absent|applicable)|or (?:similar|equivalent|appropriate|wherever|create|a new|new)|(?:does|do) not(?: yet)? exist|n't exist|no longer|optional)\b|^ \(?or `)
-	doubtTitle  = regexp.MustCompile(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
+	doubtAfter  = lazy.New(`^[^,]{0,30}\b(?:if (?:it|one|there|\w+ed|necessary|present|any|not|missing|absent|applicable)|or (?:similar|equivalent|appropriate|wherever|create|a new|new)|(?:does|do) not(?: yet)? exist|n't exist|no longer|optional)\b|^ \(?or `)
+	doubtTitle  = lazy.New(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
 
 	newBefore = ending(`\bnew (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
-	newAfter  = regexp.MustCompile(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?: file| package| module)?|create[d]?|to be created)\s*(?:$|[)\],;:.—–-])|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
+	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?: file| package| module)?|create[d]?|to be created)\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?\)|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
 	made      = ending(`\b` + makeVerb + `:? ` + fillers + `(?:called |named )?` + siblings)
 	// described matches "add a table-driven helper", whatever the adjectives.
 	described  = ending(`\b` + makeVerb + ` (?:an?|the|two|three) (?:(?:[\w-]{4,}|§),? ){1,3}` + codeNoun + `[,:]? (?:called |named )?` + siblings)
 	provided   = ending(`¶ (?:provides|exports|has|contains|defines|declares|holds) ` + fillers + siblings)
-	todayTitle = regexp.MustCompile(`(?i)^\W*(context|background|current|existing|what (exists|is there)|today|where things|starting point)`)
-	madeFile   = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
-	moved      = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
-	filled     = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
-	makes      = regexp.MustCompile(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
+	todayTitle = lazy.New(`(?i)^\W*(context|background|current|existing|what (exists|is there)|today|where things|starting point)`)
+	// apposed matches "a new fuzz harness, ¶", where the file is the thing that is new.
+	apposed  = ending(`\ba new (?:[\w-]{3,} ){0,2}[\w-]+, `)
+	madeFile = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
+	moved    = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
+	filled   = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
+	makes    = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
 	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
 	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
-	handedIn      = regexp.MustCompile(`^ (?:callback|prop|parameter|argument)s?\b`)
-	sourced       = regexp.MustCompile(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
-	already       = regexp.MustCompile(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)|^, (?:an?|the) (?:[\w-]+ )?` + codeNoun + ` [^,]{0,30}\b(?:already|today)\b`)
+	handedIn      = lazy.New(`^ (?:callback|prop|parameter|argument)s?\b`)
+	sourced       = lazy.New(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
+	already       = lazy.New(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)|^, (?:an?|the) (?:[\w-]+ )?` + codeNoun + ` [^,]{0,30}\b(?:already|today)\b`)
 	changed       = ending(`\b` + changeVerb + `:? ` + fillers + siblings + `|\[(?:modify|delete)\] `)
-	modified      = regexp.MustCompile(`^\s*[(\[](?:modif|edit|updat|chang|delet)`)
+	modified      = lazy.New(`^\s*[(\[](?:modif|edit|updat|chang|delet)`)
 	used          = ending(`\b` + useVerb + ` ` + fillers + siblings)
 	consults      = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|model(?:l?ed| \w+) on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
 	runs          = ending(`\b(?:re-?)?run(?:s|ning)?:? ` + fillers)
-	cites         = regexp.MustCompile(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|with)\b[^,:]*$`)
+	cites         = lazy.New(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|with)\b[^,:]*$`)
 	located       = ending(`(?:^|\b)(?:in|to|into|of|inside|within|at) (?:the )?(?:existing |new )?(?:` + fileNoun + ` )?` + siblings + `|[(:—–] ?` + siblings)
-	editing       = regexp.MustCompile(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
-	opener        = regexp.MustCompile(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|;)? ?)*$`)
+	editing       = lazy.New(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
+	// looking matches a sentence that orders no change: a statement, or an order only to look.
+	looking = lazy.New(`^(?:[§¶]|(?:the|an?|this|that|these|those|it|its|they|there|each|every|all|both|no|nothing|see|read|check|verify|validate|test|run|re-?run|confirm|ensure|look|leave|keep|review|audit|inspect|study|find|search|identify|note that|compare|research|investigate|analy[sz]e|examine|understand|measure)\b)`)
+	puts    = ending(`^(?:put|place|keep|store) (?:an?|the)? ?` + fillers + siblings)
+	opener  = lazy.New(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|;)? ?)*$`)
 
-	actionCell  = regexp.MustCompile(`(?i)^(new|create|add|modify|modified|edit|update|delete)( file)?$`)
-	eitherLabel = regexp.MustCompile(`(creat|new|add).*(modif|updat|edit|chang)|(modif|updat|edit|chang).*(creat|new|add)`)
-	createLabel = regexp.MustCompile(`^\W*(?:files? (?:to )?)?(?:creates?|created|new|add|adds|added)(?: files?)?$`)
-	changeLabel = regexp.MustCompile(`^\W*(?:files? (?:to )?)?(?:modify|modifies|modified|edit|edits|update|updates|delete|remove)(?: files?)?$`)
-	thereLabel  = regexp.MustCompile(`^\W*(?:existing|reference|references|reads?|no changes?|unchanged|patterns? to follow)\b`)
-	filesLabel  = regexp.MustCompile(`\b(?:files?|touch(?:es|ed)?|paths?|targets?|changes|where|owns|writes|scope)\b`)
+	actionCell  = lazy.New(`(?i)^(new|create|add|modify|modified|edit|update|delete)( file)?$`)
+	eitherLabel = lazy.New(`(creat|new|add).*(modif|updat|edit|chang)|(modif|updat|edit|chang).*(creat|new|add)`)
+	createLabel = lazy.New(`^\W*(?:files? (?:to )?)?(?:creates?|created|new|add|adds|added)(?: files?)?$`)
+	changeLabel = lazy.New(`^\W*(?:files? (?:to )?)?(?:modify|modifies|modified|edit|edits|update|updates|delete|remove)(?: files?)?$`)
+	thereLabel  = lazy.New(`^\W*(?:existing|reference|references|reads?|no changes?|unchanged|patterns? to follow)\b`)
+	filesLabel  = lazy.New(`\b(?:files?|touch(?:es|ed)?|paths?|targets?|changes|where|owns|writes|scope)\b`)
 )
 
 // judge settles what the wording claims of m.
@@ -112,7 +118,7 @@ func (m *mention) judge() {
 
 var (
 	aside   = ending(`(?:[(:—–]|\s-) ?` + siblings)
-	present = regexp.MustCompile(`\b(?:today|currently|at present|checked in|committed)\b`)
+	present = lazy.New(`\b(?:today|currently|at present|checked in|committed)\b`)
 )
 
 // byPlace sharpens a vague claim about a file by where in the plan it stands.
@@ -122,13 +128,26 @@ func (m *mention) byPlace(c claim, edits bool) (claim, bool) {
 	switch vague := c == names || c == introduces && !m.brings(); {
 	case vague && titled && !cites.MatchString(m.before):
 		return lists, true
+	case vague && t != nil && m.isOrdered():
+		return c, true
 	case c == names && (present.MatchString(m.sentence()) || m.block.under(todayTitle) && !future.MatchString(m.sentence())):
 		return uses, edits
 	}
 	return c, edits
 }
 
-var future = regexp.MustCompile(`\b(?:will|would|should|must|new|goes|go|belongs?)\b`)
+// isOrdered reports whether a task's sentence orders some work, by whatever
+// verb, and gives this file as the place for it.
+func (w wording) isOrdered() bool {
+	return workplace.MatchString(w.before) && !looking.MatchString(w.before) && !likens.MatchString(w.before) && !thereLabel.MatchString(w.label)
+}
+
+var (
+	workplace = ending(`\w.* (?:in|to|into|inside|within) ` + fillers + siblings)
+	likens    = lazy.New(`\b(?:like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|defined|declared|lives?|match\w*|same|against|is|are|existing|(?:re)?us(?:e|es|ing))\b[^,:]*$`)
+)
+
+var future = lazy.New(`\b(?:will|would|should|must|new|goes|go|belongs?)\b`)
 
 // brings reports whether the wording brings in the file itself, and not just something in it.
 func (w wording) brings() bool {
@@ -140,7 +159,7 @@ func (w wording) fileClaim() (c claim, edits bool) {
 	placed := located.MatchString(w.before) && editing.MatchString(w.before) && !cites.MatchString(w.before)
 	inList := listed && (filesLabel.MatchString(w.label) || changeLabel.MatchString(w.label)) && !thereLabel.MatchString(w.label)
 	switch {
-	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), madeFile.MatchString(w.before):
+	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), apposed.MatchString(w.before) && !strings.HasPrefix(w.after, " "), madeFile.MatchString(w.before):
 		return creates, true
 	case existing.MatchString(w.before), already.MatchString(w.after), holdsExisting.MatchString(w.before):
 		return asserts, placed || inList && !strings.Contains(w.after, "unchanged") || changed.MatchString(strings.Replace(w.before, "existing ", "", 1))
@@ -167,7 +186,7 @@ func (w wording) fileClaim() (c claim, edits bool) {
 }
 
 // changesFirst matches a sentence that changes a symbol or appends, for which the file must be there.
-var changesFirst = regexp.MustCompile(`^` + changeVerb + ` ` + fillers + `§|^(?:append|insert)\b`)
+var changesFirst = lazy.New(`^` + changeVerb + ` ` + fillers + `§|^(?:append|insert)\b`)
 
 func (w wording) symbolClaim() claim {
 	description := described.FindString(w.before)
@@ -188,7 +207,7 @@ func (w wording) symbolClaim() claim {
 		return asserts
 	case used.MatchString(w.before), consults.MatchString(w.before):
 		return uses
-	case opener.MatchString(w.before), strings.HasSuffix(w.before, " a "), strings.HasSuffix(w.before, " an "):
+	case opener.MatchString(w.before), puts.MatchString(w.before), strings.HasSuffix(w.before, " a "), strings.HasSuffix(w.before, " an "):
 		return introduces
 	}
 	return names

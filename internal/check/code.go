@@ -16,16 +16,17 @@ import (
 type code struct {
 	view    *repo.View
 	tree    *ground.Tree
-	beside  string              // the plan's own folder
-	near    []string            // the files that the plan names in full
-	folders map[string]bool     // where the plan works
-	holders map[string][]string // for each name, the files in those folders that hold it
-	far     map[string]bool     // the other names that the tree is known to hold
+	beside  string                         // the plan's own folder
+	near    []string                       // the files that the plan names in full
+	folders map[string]bool                // where the plan works
+	holders map[string][]string            // for each name, the files in those folders that hold it
+	far     map[string]bool                // the other names that the tree is known to hold
+	parsed  map[string][]ground.Definition // by file
 }
 
 // survey resolves the files that are mentioned, and looks for the symbols where the plan works.
 func survey(ctx context.Context, view *repo.View, plan string, mentions []*mention) (*code, error) {
-	c := &code{view: view, beside: path.Dir(plan), folders: map[string]bool{}, holders: map[string][]string{}, far: map[string]bool{}}
+	c := &code{view: view, beside: path.Dir(plan), folders: map[string]bool{}, holders: map[string][]string{}, far: map[string]bool{}, parsed: map[string][]ground.Definition{}}
 	files := make([]string, 0, len(view.Files()))
 	for _, f := range view.Files() {
 		files = append(files, f.Path)
@@ -158,6 +159,16 @@ func (c *code) unseen(file string) bool {
 		}
 	}
 	return false
+}
+
+// declared returns a file's definitions.
+func (c *code) declared(file string) []ground.Definition {
+	defs, ok := c.parsed[file]
+	if !ok {
+		defs = ground.Definitions(file, c.read(file))
+		c.parsed[file] = defs
+	}
+	return defs
 }
 
 // read returns a file's text, and "" for one that cannot be read: no rule finds fault with that.

@@ -2,22 +2,22 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"deliberate/internal/ground"
+	"deliberate/internal/ground/lazy"
 )
 
 var (
-	shellCommand = regexp.MustCompile(`^(?:\$ )?(?:[A-Z_]+=\S* )*(?:(?:go|make|just|npm|npx|pnpm|yarn|bun|node|cargo|pytest|python3?|uv|poetry|mise|bash|sh|cd|git) [^=:(]|\./[\w./-]+ )`)
-	shellListing = regexp.MustCompile(`^(sh|bash|shell|zsh|console)$`)
-	commandEnd   = regexp.MustCompile(`&&|\|\|?|;`)
-	commandLead  = regexp.MustCompile(`^\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:(?:uv|poetry) run )?(?:python3? -m )?`)
-	commandTail  = regexp.MustCompile(`\s(#|\d?>).*|\s--\s.*`)
-	runsIt       = regexp.MustCompile(`(?i)\b(run|execute|with|via):? (the script )?$`)
-	plainWord    = regexp.MustCompile(`^[\w./][\w./:-]*$`)
-	addsCommand  = regexp.MustCompile(`(?i)\b(add|adds|create|new|define|introduce)\b.*\b(targets?|scripts?|recipes?)\b|\b(add|adds|new) (a |the )?$|\b(no|not|if)\b[^,.]*$`)
+	shellCommand = lazy.New(`^(?:\$ )?(?:[A-Z_]+=\S* )*(?:(?:go|make|just|npm|npx|pnpm|yarn|bun|node|cargo|pytest|python3?|uv|poetry|mise|bash|sh|cd|git) [^=:(]|\./[\w./-]+ )`)
+	shellListing = lazy.New(`^(sh|bash|shell|zsh|console)$`)
+	commandEnd   = lazy.New(`&&|\|\|?|;`)
+	commandLead  = lazy.New(`^\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:(?:uv|poetry) run )?(?:python3? -m )?`)
+	commandTail  = lazy.New(`\s(#|\d?>).*|\s--\s.*`)
+	runsIt       = lazy.New(`(?i)\b(run|execute|with|via):? (the script )?$`)
+	plainWord    = lazy.New(`^[\w./][\w./:-]*$`)
+	addsCommand  = lazy.New(`(?i)\b(add|adds|create|new|define|introduce)\b.*\b(targets?|scripts?|recipes?)\b|\b(add|adds|new) (a |the )?$|\b(no|not|if)\b[^,.]*$`)
 )
 
 // A command is one simple shell command of the plan.
@@ -111,7 +111,7 @@ func (c *checker) judgeCommand(program string, args []string) (faults []Finding,
 	return nil, false
 }
 
-var takesValue = regexp.MustCompile(`^-(C|f|j|k|m|o|p|c|e|w|run|skip|bench|tags|count|timeout|fuzz|cpu|coverprofile|coverpkg|ldflags|-filter|-prefix|-workspace|-cov|-ignore)$`)
+var takesValue = lazy.New(`^-(C|f|j|k|m|o|p|c|e|w|run|skip|bench|tags|count|timeout|fuzz|cpu|coverprofile|coverpkg|ldflags|-filter|-prefix|-workspace|-cov|-ignore)$`)
 
 // operands returns the arguments that are plain words, and neither flags nor their values.
 func operands(args []string) (words []string) {

@@ -1,10 +1,11 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // A criterion is a numbered requirement of the spec, or of the plan itself.
@@ -21,13 +22,13 @@ const (
 )
 
 var (
-	criteriaTitle    = regexp.MustCompile(`(?i)acceptance|criteria|^\W*(functional )?requirements\W*$`)
-	requirementTitle = regexp.MustCompile(`(?i)^requirement (\d+)`)
-	criterionLabel   = regexp.MustCompile(`^\W*` + criterionID)
-	criterionList    = regexp.MustCompile(`\b(?:` + criterionWord + `:?\s*#?|(?:AC|FR|NFR|SC|REQ|R)-?)\d[\d.]*(?:\s*(?:,? and|,|&|/|` + rangeWord + `)\s*#?(?:[A-Z]{1,3}[- ]?)?\d[\d.]*)*`)
-	criterionItem    = regexp.MustCompile(`(` + rangeWord + `)?\s*#?` + criterionID)
-	deferred         = regexp.MustCompile(`(?i)not in this|out of scope|deferred|\(future`)
-	coversColumn     = regexp.MustCompile(`^(` + criterionWord + `|acceptance criteri\w+)$`)
+	criteriaTitle    = lazy.New(`(?i)acceptance|criteria|^\W*(functional )?requirements\W*$`)
+	requirementTitle = lazy.New(`(?i)^requirement (\d+)`)
+	criterionLabel   = lazy.New(`^\W*` + criterionID)
+	criterionList    = lazy.New(`\b(?:` + criterionWord + `:?\s*#?|(?:AC|FR|NFR|SC|REQ|R)-?)\d[\d.]*(?:\s*(?:,? and|,|&|/|` + rangeWord + `)\s*#?(?:[A-Z]{1,3}[- ]?)?\d[\d.]*)*`)
+	criterionItem    = lazy.New(`(` + rangeWord + `)?\s*#?` + criterionID)
+	deferred         = lazy.New(`(?i)not in this|out of scope|deferred|\(future`)
+	coversColumn     = lazy.New(`^(` + criterionWord + `|acceptance criteri\w+)$`)
 )
 
 func family(prefix string) string { return strings.TrimPrefix(prefix, "AC") }

@@ -2,16 +2,16 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"deliberate/internal/ground"
+	"deliberate/internal/ground/lazy"
 	"deliberate/internal/repo"
 )
 
 // derived matches paths that a build, a run or a developer's own set-up makes.
-var derived = regexp.MustCompile(`(^|/)(node_modules|dist|build|target|out|bin|tmp|coverage|\.venv|\.next|\.git|\.claude|\.vscode|\.idea|\.env[\w.]*)(/|$)|\.local\.|\.log$|^[A-Z]\w+\.js$|^\.\w+$`)
+var derived = lazy.New(`(^|/)(node_modules|dist|build|target|out|bin|tmp|coverage|\.venv|\.next|\.git|\.claude|\.vscode|\.idea|\.env[\w.]*)(/|$)|\.local\.|\.log$|^[A-Z]\w+\.js$|^\.\w+$`)
 
 // checkFiles reports files that are missing, lines past a file's end, and new files that exist.
 func (c *checker) checkFiles() {
@@ -41,7 +41,10 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 		introduced := o.claim == introduces && (!marksNew || o.brings()) && (weight < uses || slices.Contains(earlier, o))
 		return o.claim == creates || o.done() || introduced && (weight < asserts || o.edits && o.block.task != m.block.task) || weight < asserts && o.claim == doubts
 	})
-	if weight < lists || excused || derived.MatchString(m.file) || c.unseen(m.file) || c.plannedAbove(m.file) || c.madeByCommand(m.file) {
+	// A source file that is merely named, in a folder that is here, is worth a note.
+	passing := weight == names && ground.IsSource(m.file) && c.folders[path.Dir(m.file)] && strings.Contains(m.file, "/") &&
+		!m.edits && !opener.MatchString(m.before) && !future.MatchString(m.sentence()) && !makes.MatchString(m.sentence())
+	if weight < lists && !passing || excused || derived.MatchString(m.file) || c.unseen(m.file) || c.plannedAbove(m.file) || c.madeByCommand(m.file) {
 		return
 	}
 	// Only a path into this repository, or a name of source code, is surely meant to be here.
@@ -72,7 +75,7 @@ func (c *checker) plannedAbove(file string) bool {
 	})
 }
 
-var making = regexp.MustCompile(`(?m)(?:\b(?:touch|mv|cp|tee|mkdir)\s|\s>\s|\s-o\s).*$`)
+var making = lazy.New(`(?m)(?:\b(?:touch|mv|cp|tee|mkdir)\s|\s>\s|\s-o\s).*$`)
 
 // madeByCommand reports whether a shell command in the plan may write file.
 func (c *checker) madeByCommand(file string) bool {
@@ -106,7 +109,7 @@ func (c *checker) nearestFile(file string) string {
 	return ""
 }
 
-var removes = regexp.MustCompile(`\b(delet|remov|renam|mov|replac|overwrit|rewrit|recreat)`)
+var removes = lazy.New(`\b(delet|remov|renam|mov|replac|overwrit|rewrit|recreat)`)
 
 func (c *checker) checkNew(all []*mention) {
 	if slices.ContainsFunc(all, func(m *mention) bool { return removes.MatchString(m.label+m.before) || m.claim.mayCreate() && m.done() }) {
@@ -120,10 +123,16 @@ func (c *checker) checkNew(all []*mention) {
 			return
 		}
 	}
+	// "Write ¶" and "add ¶" are said of files that are there, too.
+	if m := all[0]; m.Path == m.file && c.view.Has(m.file) && ground.IsSource(m.file) && writesFile.MatchString(m.before) && m.claim == introduces && m.edits {
+		c.report(FileExists, Note, m.Line, m.file, "%s reads as a new file, but exists already", m.file)
+	}
 }
 
+var writesFile = ending(`^(?:write|add|introduce|scaffold) ` + fillers)
+
 // addsTo matches a sentence that allows for the file being there.
-var addsTo = regexp.MustCompile(`\b(or|exists?|existing|extend|append|replac\w+)\b`)
+var addsTo = lazy.New(`\b(or|exists?|existing|extend|append|replac\w+)\b`)
 
 func (c *checker) checkLines(all []*mention) {
 	var grown *task // the first task to change the file, after which its length is unknown

@@ -1,9 +1,10 @@
 package check
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 const (
@@ -14,15 +15,15 @@ const (
 )
 
 var (
-	shortID  = regexp.MustCompile(`^[A-Z]{1,2}-?\d[\w.]*$`)
-	idList   = regexp.MustCompile(`(?:\b(` + taskWord + `|` + groupPattern + `(?i:e?s)?)\s+#?|\b)(` + anyID + listRest + `)`)
-	listItem = regexp.MustCompile(`\([^()]*\)|(` + rangeWord + `)?\s*\b(` + anyID + `)`)
-	isTask   = regexp.MustCompile(`^` + taskWord + `$`)
-	lettered = regexp.MustCompile(`^[A-Z]+-?\d|^\d+\.?[A-Z]`)
+	shortID  = lazy.New(`^[A-Z]{1,2}-?\d[\w.]*$`)
+	idList   = lazy.New(`(?:\b(` + taskWord + `|` + groupPattern + `(?i:e?s)?)\s+#?|\b)(` + anyID + listRest + `)`)
+	listItem = lazy.New(`\([^()]*\)|(` + rangeWord + `)?\s*\b(` + anyID + `)`)
+	isTask   = lazy.New(`^` + taskWord + `$`)
+	lettered = lazy.New(`^[A-Z]+-?\d|^\d+\.?[A-Z]`)
 	// leadingList matches the references that open a text, and no further.
-	leadingList = regexp.MustCompile(`^(?:[\s:,&+#\[\]]|\([^()]*\)|\b(?:and|both|` + taskWord + `|` + groupPattern + `(?i:e?s)?)\b|` + rangeWord + `|` + anyID + `)*`)
-	parenthesis = regexp.MustCompile(`\([^()]*\)`)
-	bareEnd     = regexp.MustCompile(`^\s*($|[.;)])`)
+	leadingList = lazy.New(`^(?:[\s:,&+#\[\]]|\([^()]*\)|\b(?:and|both|` + taskWord + `|` + groupPattern + `(?i:e?s)?)\b|` + rangeWord + `|` + anyID + `)*`)
+	parenthesis = lazy.New(`\([^()]*\)`)
+	bareEnd     = lazy.New(`^\s*($|[.;)])`)
 )
 
 // lanes returns the tasks that text refers to: a lane for each task, and one

@@ -3,10 +3,10 @@ package check
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
 	"deliberate/internal/ground"
+	"deliberate/internal/ground/lazy"
 )
 
 // A mention is one place where the plan names a file or a symbol.
@@ -16,6 +16,7 @@ type mention struct {
 	wording
 	claim claim
 	edits bool     // the task changes this file
+	leads bool     // it is the whole of its span, or the call that opens it
 	home  *mention // the file that a symbol is said to lie in
 	file  string   // the real path of a file, or else the path as written
 	found bool     // the file is there
@@ -34,15 +35,15 @@ func (w wording) sentence() string { return w.before + "§" + w.after }
 const reach = 240
 
 var (
-	namePattern = regexp.MustCompile("`([^`]+)`|\\[`?([^\\]`]+)`?\\]\\([^)]*\\)|\\w+://\\S+|[\\w.~$@{<\\[*-]*[\\w>}\\]*](?:[/\\\\][\\w.@{}<>\\[\\]*$-]+)+/?(?::\\d+)?|\\w[\\w.-]*\\w(?::\\d+|\\(\\))?")
-	sentenceEnd = regexp.MustCompile(`[.!?;]\s`)
-	leadIn      = regexp.MustCompile(`^(?:\[(?:p|us\d+|parallel)\]|\(p\)|[^\pL§¶]|(?:task|step) [\w.]+|[a-z]{1,2}-?\d+\b|(?:red|green|then|first|next|also|now|finally|and|we|will)\b)*`)
-	lineLabel   = regexp.MustCompile(`^([a-z][a-z /()-]{1,32}):\s`)
-	vague       = regexp.MustCompile(`[*{}<>$~…]|\.\.\.|^/|^\.\./|^@|path/to|(?i:xxx|nnn|yyyy)`)
-	declaration = regexp.MustCompile(`^(?:(?:export|pub|async|static|public|private) )*(?:func|type|def|class|fn|function|const|var|let|interface|struct|enum) `)
-	lineNumber  = regexp.MustCompile(`#L(\d+)`)
-	lineAfter   = regexp.MustCompile(`^(?:,| \(| at| on)? ?lines? (\d+)`)
-	inHome      = regexp.MustCompile(`^(?:,? (?:and )?§)*(?: \w+){0,2}?,? \(?(?:(?:already )?(?:defined|declared|found|lives|located|is) )?(?:in|from|at|\()(?: the existing)? ?¶`)
+	namePattern = lazy.New("`([^`]+)`|\\[`?([^\\]`]+)`?\\]\\([^)]*\\)|\\w+://\\S+|[\\w.~$@{<\\[*-]*[\\w>}\\]*](?:[/\\\\][\\w.@{}<>\\[\\]*$-]+)+/?(?::\\d+)?|\\w[\\w.-]*\\w(?::\\d+|\\(\\))?")
+	sentenceEnd = lazy.New(`[.!?;]\s`)
+	leadIn      = lazy.New(`^(?:\[(?:p|us\d+|parallel)\]|\(p\)|[^\pL§¶]|(?:task|step) [\w.]+|[a-z]{1,2}-?\d+\b|(?:red|green|then|first|next|also|now|finally|and|we|will)\b)*`)
+	lineLabel   = lazy.New(`^([a-z][a-z /()-]{1,32}):\s`)
+	vague       = lazy.New(`[*{}<>$~…]|\.\.\.|^/|^\.\./|^@|path/to|(?i:xxx|nnn|yyyy)`)
+	declaration = lazy.New(`^(?:(?:export|pub|async|static|public|private) )*(?:func|type|def|class|fn|function|const|var|let|interface|struct|enum) `)
+	lineNumber  = lazy.New(`#L(\d+)`)
+	lineAfter   = lazy.New(`^(?:,| \(| at| on)? ?lines? (\d+)`)
+	inHome      = lazy.New(`^(?:,? (?:and )?§)*(?: \w+){0,2}?,? \(?(?:(?:already )?(?:defined|declared|found|lives|located|is) )?(?:in|from|at|\()(?: the existing)? ?¶`)
 )
 
 // mentionsIn returns the files and symbols that a block names. Of a listing,
@@ -110,7 +111,7 @@ func mark(b *block, text string) (found []*mention, offsets []int, skeleton stri
 		out.WriteString(strings.ToLower(strings.ReplaceAll(text[end:at[0]], "\n", " ")))
 		for i, ref := range refs {
 			ref.Line = line
-			m := &mention{Ref: ref, block: b}
+			m := &mention{Ref: ref, block: b, leads: i == 0 && (ref.Called || ref.Name == word)}
 			// In "limit connLimiter" or a signature, any name may be a new one.
 			if declaration.MatchString(word) || i > 0 && ref.Qualifier == "" && !ref.Called && !refs[0].Called {
 				m.claim = introduces
@@ -132,9 +133,9 @@ func mark(b *block, text string) (found []*mention, offsets []int, skeleton stri
 }
 
 var (
-	leadingName = regexp.MustCompile(`^(?:(?:func|type|def|class|fn|function|const|var) )?(\w+) [^-]`)
-	wildcard    = regexp.MustCompile(`^[\w.]*((\*|<\w+>|\{[\w,]+\})\w*)+$`)
-	onePath     = regexp.MustCompile(`^([\w.@()\[\]+/-]+\.\w+)(?:::?[A-Za-z_][\w:]*)?$`)
+	leadingName = lazy.New(`^(?:(?:func|type|def|class|fn|function|const|var) )?(\w+) [^-]`)
+	wildcard    = lazy.New(`^[\w.]*((\*|<\w+>|\{[\w,]+\})\w*)+$`)
+	onePath     = lazy.New(`^([\w.@()\[\]+/-]+\.\w+)(?:::?[A-Za-z_][\w:]*)?$`)
 )
 
 // refsOf returns the one file, or the symbols, that a span or a word plainly names.

@@ -2,9 +2,10 @@ package check
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // A parallel is a set of lanes that run at once. Most lanes are a single task.
@@ -19,26 +20,28 @@ type need struct {
 	line int
 }
 
-const atOnce = `\b(?:in parallel|parallel(?:ly|i[sz]able|i[sz]ed)?|concurrent(?:ly)?|simultaneous(?:ly)?|at the same time|at once|side by side)\b|∥|‖| \|\| `
+const atOnce = `\b(?:in parallel|parallel(?:ly|i[sz]able|i[sz]ed)?|concurrent(?:ly)?|simultaneous(?:ly)?|at the same time|at once|side by side|(?:separate|different) (?:sub-?)?agents)\b|∥|‖| \|\| `
 
 var (
-	orderTitle   = regexp.MustCompile(`(?i)^[\W\d]*(?:(?:task|execution|work|suggested|implementation|build) )?(order|sequenc|schedul|dependenc|parallel|waves\b|groups\b|batches\b|execution\b)`)
-	saysParallel = regexp.MustCompile(`(?i)` + atOnce)
-	saysTogether = regexp.MustCompile(`(?i)` + atOnce + `|\btogether\b|\balongside\b`)
-	saysSerial   = regexp.MustCompile(`(?i)(\b(not|never|cannot|no|none)|n't)\b[ :]*(\w+ ){0,4}(` + atOnce + `|together|alongside)|\b(sequential(ly)?|serial(ly)?|in order|in sequence|one (after|at a)|except|unless)\b|parallel\w*:? no\b`)
-	negation     = regexp.MustCompile(`(?i)\b(not|never|no|none)\b|n't\b`)
-	parallelMark = regexp.MustCompile(`[\[(](P|∥|(?i:parallel))[\])]`)
+	orderTitle   = lazy.New(`(?i)^[\W\d]*(?:(?:task|execution|work|suggested|implementation|build) )?(order|sequenc|schedul|dependenc|parallel|waves\b|groups\b|batches\b|execution\b)`)
+	saysParallel = lazy.New(`(?i)` + atOnce)
+	saysTogether = lazy.New(`(?i)` + atOnce + `|\btogether\b|\balongside\b`)
+	saysSerial   = lazy.New(`(?i)(\b(not|never|cannot|no|none)|n't)\b[ :]*(\w+ ){0,4}(` + atOnce + `|together|alongside)|\b(sequential(ly)?|serial(ly)?|in order|in sequence|one (after|at a)|except|unless)\b|parallel\w*:? no\b`)
+	negation     = lazy.New(`(?i)\b(not|never|no|none)\b|n't\b`)
+	parallelMark = lazy.New(`[\[(](P|∥|(?i:parallel))[\])]`)
 	// A rule for every group, such as "tasks in one wave run in parallel".
-	groupRule  = regexp.MustCompile(`(?i)\b(in|within|of|inside|share|sharing) (a|one|each|any|the same) (` + groupPattern + `|row|line)\b[^.]*(` + atOnce + `)`)
-	theseRun   = regexp.MustCompile(`(?i)^\W*((these|both|all|the following|the)( \w+){0,2} (tasks|steps)|these|both|run|execution:|mode:)[^.]{0,40}(` + atOnce + `)`)
-	withOthers = regexp.MustCompile(`(?i)(parallel(?:i[sz]able)? (with|to)|concurrent(ly)? with|alongside|same time as|parallel:)`)
-	needsCue   = regexp.MustCompile(`(?i)\b(depends? (?:up)?on|depends|dependenc(?:y|ies)|deps|blocked by|requires?|needs|prerequisites?|(?:runs? |starts? )?after|waits? for)\b:?\s*`)
-	needColumn = regexp.MustCompile(`depend|after|blocked|needs|requires|prereq`)
-	groupField = regexp.MustCompile(`(?:^|[(\[,;] ?)(?i:parallel )?(` + groupPattern + `):? (\w+)\s*(?:$|[)\],;.])`)
-	clauseEnd  = regexp.MustCompile(`(?i)[.;]\s|\bthen\b|\bfollowed by\b|→|->`)
-	condition  = regexp.MustCompile(`(?i)\b(after|once|when|before|depends? on|needs?|requires?)\b[^,:)]*(,\s*\w*\d[^,:)]*\))?`)
-	counted    = regexp.MustCompile(`(?i)\d\+? (tasks|steps|agents|workers|developers|people|files|tests|hours|days)\b`)
-	codeSpan   = regexp.MustCompile("`[^`]*`")
+	groupRule  = lazy.New(`(?i)\b(in|within|of|inside|share|sharing) (a|one|each|any|the same) (` + groupPattern + `|row|line)\b[^.]*(` + atOnce + `)`)
+	theseRun   = lazy.New(`(?i)^\W*((these|both|all|the following|the)( \w+){0,2} (tasks|steps)|these|both|run|execution:|mode:)[^.]{0,40}(` + atOnce + `)`)
+	withOthers = lazy.New(`(?i)(parallel(?:i[sz]able)? (with|to)|concurrent(ly)? with|alongside|same time as|parallel:)`)
+	needsCue   = lazy.New(`(?i)\b(depends? (?:up)?on|depends|dependenc(?:y|ies)|deps|blocked by|requires?|needs|prerequisites?|(?:runs? |starts? )?after|waits? for)\b:?\s*`)
+	needColumn = lazy.New(`depend|after|blocked|needs|requires|prereq`)
+	groupField = lazy.New(`(?:^|[(\[,;] ?)(?i:parallel )?(` + groupPattern + `):? (\w+)\s*(?:$|[)\],;.])`)
+	clauseEnd  = lazy.New(`(?i)[.;]\s|\bthen\b|\bfollowed by\b|→|->`)
+	condition  = lazy.New(`(?i)\b(after|once|when|before|depends? on|needs?|requires?)\b[^,:)]*(,\s*\w*\d[^,:)]*\))?`)
+	counted    = lazy.New(`(?i)\d\+? (tasks|steps|agents|workers|developers|people|files|tests|hours|days)\b`)
+	// After "Steps 1-3 come first", a bare number in the same paragraph is a step too.
+	numbersTasks = lazy.New(`\b` + taskWord + ` \d`)
+	codeSpan     = lazy.New("`[^`]*`")
 )
 
 // readOrder finds the stages, the parallel groups and the dependencies.
@@ -170,7 +173,7 @@ func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 		if !said && !listed && !chained {
 			continue
 		}
-		lanes := p.lanes(condition.ReplaceAllString(clause, ""), listed || apart && b.under(orderTitle) && !counted.MatchString(clause))
+		lanes := p.lanes(condition.ReplaceAllString(clause, ""), listed || apart && (b.under(orderTitle) || b.task == nil && numbersTasks.MatchString(text)) && !counted.MatchString(clause))
 		if said && !saysSerial.MatchString(clause) {
 			p.addParallel(b.line, lanes)
 		}
@@ -215,8 +218,8 @@ func (p *plan) readNeeds(b *block, c cell) {
 }
 
 var (
-	auxiliary = regexp.MustCompile(`(?i)^((is|are|must|can|only|also|runs?|starts?|comes?|be done|in parallel)\b ?)*\(?$`)
-	ownNeed   = regexp.MustCompile(`(?i)^\W*((this|it)( task| step)?|(do|run|start) (this|it)( only)?|must run)?$|[(,]$`)
+	auxiliary = lazy.New(`(?i)^((is|are|must|can|only|also|runs?|starts?|comes?|be done|in parallel)\b ?)*\(?$`)
+	ownNeed   = lazy.New(`(?i)^\W*((this|it)( task| step)?|(do|run|start) (this|it)( only)?|must run)?$|[(,]$`)
 )
 
 func (p *plan) addParallel(line int, lanes [][]*task) {

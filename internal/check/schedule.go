@@ -2,11 +2,11 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"deliberate/internal/ground"
+	"deliberate/internal/ground/lazy"
 )
 
 // checkConflicts reports parallel tasks that change one file, once for each group.
@@ -38,9 +38,9 @@ func (c *checker) checkConflicts() {
 }
 
 var (
-	looksAhead = regexp.MustCompile(`\b(later|will|until|stub\w*|placeholder|future|next (task|step)|todo|for now|prepares? for|preparation|yet|upcoming)\b`)
-	leansOn    = regexp.MustCompile(`\b(` + useVerb + `|with|from|reads?|pass(es)?|returns?|wraps?|checks?|asserts?|polls?|increments?|sets?|takes?|runs?|loads?|consults?|drives?|installs?|compares?|expects?|needs?)\b[^:(]{0,50}$`)
-	testAid    = regexp.MustCompile(`\b(helper|fake|fixture|mock|stub|harness)`)
+	looksAhead = lazy.New(`\b(later|will|until|stub\w*|placeholder|future|next (task|step)|todo|for now|prepares? for|preparation|yet|upcoming)\b`)
+	leansOn    = lazy.New(`\b(` + useVerb + `|with|from|reads?|pass(es)?|returns?|wraps?|checks?|asserts?|polls?|increments?|sets?|takes?|runs?|loads?|consults?|drives?|installs?|compares?|expects?|needs?)\b[^:(]{0,50}$`)
+	testAid    = lazy.New(`\b(helper|fake|fixture|mock|stub|harness)`)
 )
 
 // checkUses reports a task that uses what only a later or a parallel task creates.
@@ -93,7 +93,8 @@ func (c *checker) isNew(m *mention) bool {
 
 // testsFirst reports whether user only writes tests for code that maker is yet to write.
 func (c *checker) testsFirst(user *task, maker *mention) bool {
-	if tests, others := c.edited(maker.block.task); tests > 0 && (others == 0 || testAid.MatchString(maker.sentence())) {
+	aid := testAid.MatchString(maker.sentence())
+	if tests, others := c.edited(maker.block.task); tests > 0 && (others == 0 || aid) || others == 0 && aid {
 		return false // what it makes is for tests too
 	}
 	tests, others := c.edited(user)
@@ -115,22 +116,22 @@ func (p *plan) edited(t *task) (tests, others int) {
 }
 
 // checkDependencies reports cycles, and dependencies that the stated order breaks.
-func (c *checker) checkDependencies() {
+func (c *checker) checkDependencies(tasks []*task) {
 	cyclic := map[*task]bool{}
-	for _, t := range c.tasks {
+	for _, t := range tasks {
 		if cycle := t.route(t); cycle != nil && !cyclic[t] {
 			chain := []string{t.name}
 			for _, link := range cycle {
 				chain = append(chain, link.name)
 			}
-			for _, other := range c.tasks { // one finding for the whole knot
+			for _, other := range tasks { // one finding for the whole knot
 				cyclic[other] = cyclic[other] || t.route(other) != nil && other.route(t) != nil
 			}
 			first := t.needs[slices.IndexFunc(t.needs, func(n need) bool { return n.on == cycle[0] })]
 			c.report(DependencyCycle, Error, first.line, "", "tasks wait for each other: %s", strings.Join(chain, " needs "))
 		}
 	}
-	for _, t := range c.tasks {
+	for _, t := range tasks {
 		for _, n := range t.needs {
 			if !cyclic[t] && t.stage > 0 && n.on.stage > t.stage {
 				c.report(TaskOrder, Error, n.line, "", "%s depends on %s, which the plan runs later", t.name, n.on.name)

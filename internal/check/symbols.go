@@ -5,16 +5,16 @@ import (
 	"go/token"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"deliberate/internal/ground"
+	"deliberate/internal/ground/lazy"
 )
 
 var (
 	definite   = ending(`\b(?:the|its|our) (?:[\w'’-]+ ){0,2}`)
-	nounAfter  = regexp.MustCompile(`^ (?:test )?` + codeNoun + `\b`)
+	nounAfter  = lazy.New(`^ (?:test )?` + codeNoun + `\b`)
 	nounBefore = ending(`\b(?:the|its|our) (?:[\w'’-]+ )?` + codeNoun + ` `)
 	takenFrom  = ending(`\b(?:from|by|on) (?:the )?`)
 	reworks    = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
@@ -61,7 +61,9 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	known := m.isKnown()
 	pointed := m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle))
 	distinct := ground.IsCompound(m.Name) || m.Called || m.Qualifier != "" || home != "" && m.Setting == ground.Inline
-	if !asserted && (fresh || !pointed && !known) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
+	owner, owned := c.ownerOf(m, defs)
+	leaned := m.claim == names && (owned || home != "" || leansOn.MatchString(m.before) || takenFrom.MatchString(m.before)) && !makes.MatchString(m.before)
+	if !asserted && (fresh || !pointed && !known && !leaned) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
 		return Finding{}
 	}
 	fault := func(sure bool, where string) Finding {
@@ -73,13 +75,15 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	// Go keeps a name that is not exported within its folder, so no dependency has it.
 	private := c.onlyGo() && !token.IsExported(m.Name) && !strings.Contains(m.Name, "_")
 	absent := !anywhere || holders == nil && private && (asserted || known)
+	// Arguments and names in capitals are mostly locals, variables of the environment and SQL.
+	notable := m.leads && m.Setting == ground.Inline && m.Name != strings.ToUpper(m.Name)
 
-	if i := slices.IndexFunc(defs[m.Qualifier], site.isType); i >= 0 && token.IsExported(m.Qualifier) {
-		owner := defs[m.Qualifier][i]
-		if slices.ContainsFunc(holders, func(file string) bool { return path.Dir(file) == path.Dir(owner.file) }) {
+	if owned {
+		if c.isMember(m.Name, owner) {
 			return Finding{}
 		}
-		return fault(asserted && !anywhere || !inherits(c.read(owner.file), owner), "a member of "+m.Qualifier+" ("+owner.file+")")
+		sure := (pointed || known || takenFrom.MatchString(m.before)) && !c.inherits(owner)
+		return fault(asserted && !anywhere || sure, "a member of "+m.Qualifier+" ("+owner.file+")")
 	}
 	switch {
 	case home != "" && !slices.Contains(holders, home) && (asserted || defs[m.Name] == nil && (known || m.claim == changes)):
@@ -87,14 +91,25 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 		return fault(absent || asserted && m.Qualifier == "" && !editing.MatchString(m.before) && !calls.MatchString(m.before), "in "+home)
 	case !absent:
 		return Finding{}
+	case !pointed && !known:
+		if notable && (private || m.Called || home != "") {
+			return fault(false, "in the code")
+		}
 	case asserted, m.Called && c.isOurs(m.Qualifier):
 		return fault(true, "in the code")
 	case private:
-		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before), "in the code")
+		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before) || notable && m.describesToday(), "in the code")
 	case m.claim == changes || known:
 		return fault(m.Qualifier == "" && (reworks.MatchString(m.before) || m.claim == changes && m.Called), "in the code")
+	case notable && (home != "" || m.Called || calls.MatchString(m.before) || m.describesToday()):
+		return fault(false, "in the code")
 	}
 	return Finding{} // as likely a dependency's
+}
+
+// describesToday reports whether m lies in an account of the code as it is.
+func (m *mention) describesToday() bool {
+	return m.block.task == nil && m.block.under(todayTitle) && !future.MatchString(m.sentence()) && !makes.MatchString(m.sentence())
 }
 
 // isKnown reports whether the wording takes a symbol to be familiar, as in "the
@@ -121,39 +136,32 @@ func (c *code) onlyGo() bool {
 	})
 }
 
-var (
-	embedded = regexp.MustCompile(`^\s*\*?[\w.]+\s*(//.*)?$`)
-	derives  = regexp.MustCompile(`extends|\w\s*[(:<]\s*\w`)
-)
-
-// inherits reports whether the type at s may have members that are declared elsewhere.
-func inherits(text string, s site) bool {
-	lines := strings.Split(text, "\n")
-	if s.To > len(lines) {
-		return true // the file has changed meanwhile
-	}
-	if path.Ext(s.file) == ".go" {
-		return slices.ContainsFunc(lines[s.Line:s.To], embedded.MatchString)
-	}
-	return derives.MatchString(lines[s.Line-1]) || path.Ext(s.file) == ".rs"
-}
-
 // A site is a definition and its file.
 type site struct {
 	ground.Definition
 	file string
 }
 
-// isType reports whether s may have members.
-func (s site) isType() bool { return s.Owner == "" && s.To > s.Line }
-
-// definitions returns, by name, what the source files that the plan names declare.
+// definitions returns, by name, what the source files that the plan names
+// declare, and the types that it names members of, wherever it works.
 func (c *checker) definitions() map[string][]site {
 	defs := map[string][]site{}
 	for _, all := range c.subjects(isFile) {
 		if file := all[0].file; ground.IsSource(file) {
-			for _, d := range ground.Definitions(file, c.read(file)) {
+			for _, d := range c.declared(file) {
 				defs[d.Name] = append(defs[d.Name], site{d, file})
+			}
+		}
+	}
+	for _, m := range c.mentions {
+		if defs[m.Qualifier] != nil || !namesType(m.Qualifier) {
+			continue
+		}
+		for _, file := range slices.Sorted(slices.Values(c.holders[m.Qualifier])) {
+			for _, d := range c.declared(file) {
+				if d.Name == m.Qualifier || d.Owner == m.Qualifier {
+					defs[d.Name] = append(defs[d.Name], site{d, file})
+				}
 			}
 		}
 	}

@@ -2,11 +2,12 @@ package check
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // A runner is a program that runs the named tasks of a file.
@@ -15,21 +16,21 @@ type runner struct {
 	files   []string // its usual name first
 	targets func(text string) []string
 	// open matches a file that may have more targets than can be read from it.
-	open *regexp.Regexp // or nil
+	open *lazy.Regexp // or nil
 }
 
 var (
-	makeRule   = regexp.MustCompile(`(?m)^([\w./ -]+)::?(?:[^=]|$)`)
-	justRecipe = regexp.MustCompile(`(?m)^(?:alias |@)?([\w-]+)[^:\n]*:`)
+	makeRule   = lazy.New(`(?m)^([\w./ -]+)::?(?:[^=]|$)`)
+	justRecipe = lazy.New(`(?m)^(?:alias |@)?([\w-]+)[^:\n]*:`)
 
-	makeRunner = runner{"target", []string{"Makefile", "makefile", "GNUmakefile"}, captured(makeRule), regexp.MustCompile(`(?m)^(-?include\s|[\w-]*%[\w-]*:|[\w-]*\$[({][^=\n]*:([^=]|$))`)}
-	justRunner = runner{"recipe", []string{"justfile", "Justfile", ".justfile"}, captured(justRecipe), regexp.MustCompile(`(?m)^(import|mod)\b`)}
+	makeRunner = runner{"target", []string{"Makefile", "makefile", "GNUmakefile"}, captured(makeRule), lazy.New(`(?m)^(-?include\s|[\w-]*%[\w-]*:|[\w-]*\$[({][^=\n]*:([^=]|$))`)}
+	justRunner = runner{"recipe", []string{"justfile", "Justfile", ".justfile"}, captured(justRecipe), lazy.New(`(?m)^(import|mod)\b`)}
 	npmRunner  = runner{"script", []string{"package.json"}, func(text string) []string {
 		return slices.Collect(maps.Keys(gjson.Get(text, "scripts").Map()))
 	}, nil}
 )
 
-func captured(rule *regexp.Regexp) func(string) []string {
+func captured(rule *lazy.Regexp) func(string) []string {
 	return func(text string) (names []string) {
 		for _, m := range rule.FindAllStringSubmatch(text, -1) {
 			names = append(names, strings.Fields(m[1])...)
@@ -78,4 +79,4 @@ func (c *checker) addsTarget(r runner, target string) bool {
 	})
 }
 
-var adds = regexp.MustCompile(`\b(add|adds|adding|create|new|define|introduce|rename)\b`)
+var adds = lazy.New(`\b(add|adds|adding|create|new|define|introduce|rename)\b`)

@@ -2,10 +2,11 @@ package check
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // A plan is what was understood of a plan's text.
@@ -36,21 +37,21 @@ const (
 )
 
 var (
-	titleLabel = regexp.MustCompile(`^(?:(?i:task|step)|` + groupPattern + `) (?:\d|[A-Z]\b)|^[A-Z]{1,2}-?\d+\b|^\d+[.)] `)
-	labelEnd   = regexp.MustCompile(`^(?i:task|step) [\w.]+\s*[:.—–-]\s`)
-	groupLabel = regexp.MustCompile(`^\W*(?:(?i:parallel) )?(` + groupPattern + ` (?:\d+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine)))\b`)
+	titleLabel = lazy.New(`^(?:(?i:task|step)|` + groupPattern + `) (?:\d|[A-Z]\b)|^[A-Z]{1,2}-?\d+\b|^\d+[.)] `)
+	labelEnd   = lazy.New(`^(?i:task|step) [\w.]+\s*[:.—–-]\s`)
+	groupLabel = lazy.New(`^\W*(?:(?i:parallel) )?(` + groupPattern + ` (?:\d+|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine)))\b`)
 	// styles are the ways to open a task, the surest first. Each captures the id.
-	styles = []*regexp.Regexp{
-		regexp.MustCompile(`^\W*(?i:task|unit|work item|work package|item|ticket) #?(` + idPattern + `|[A-Z]\b)`),
-		regexp.MustCompile(`^\W*((?:T|U|WP|TASK)-?\d+(?:\.\d+|[a-z]\b)*)`),
-		regexp.MustCompile(`^\W*(?i:step) (` + idPattern + `|[A-Z]\b)`),
-		regexp.MustCompile(`^(\d+(?:\.\d+|\.?[A-Za-z]\b)*|[A-EMPSW]-?\d+|[A-Z]\.|[A-Z]\))[.):]?\s`),
+	styles = []*lazy.Regexp{
+		lazy.New(`^\W*(?i:task|unit|work item|work package|item|ticket) #?(` + idPattern + `|[A-Z]\b)`),
+		lazy.New(`^\W*((?:T|U|WP|TASK)-?\d+(?:\.\d+|[a-z]\b)*)`),
+		lazy.New(`^\W*(?i:step) (` + idPattern + `|[A-Z]\b)`),
+		lazy.New(`^(\d+(?:\.\d+|\.?[A-Za-z]\b)*|[A-EMPSW]-?\d+|[A-Z]\.|[A-Z]\))[.):]?\s`),
 	}
-	titleFollows = regexp.MustCompile(`^\s*($|[:.)(\[\]|—–-])`)
-	asideTitle   = regexp.MustCompile(`(?i)^[\W\d]*(context|background|overview|summary|goals?|non-goals|risks?|open (questions?|decisions?)|(acceptance|success) criteria|requirements|out of scope|notes?|references|alternatives|decision log|(key |design )?decisions|assumptions|verification|validation and acceptance)\b[^:]{0,20}$`)
-	workTitle    = regexp.MustCompile(`(?i)\b(steps?|tasks?|plan|work|implementation|changes|approach|todos?|progress|checklist)\b|` + groupPattern)
-	idColumn     = regexp.MustCompile(`^(#|id|no\.?|task|step|task id)$`)
-	expectsRed   = regexp.MustCompile(`(?i)\b(failing|(they|it|them|tests?|to|must|should) fails?|red|write (\w+ ){0,2}tests?)\b`)
+	titleFollows = lazy.New(`^\s*($|[:.)(\[\]|—–-])`)
+	asideTitle   = lazy.New(`(?i)^[\W\d]*(context|background|overview|summary|goals?|non-goals|risks?|open (questions?|decisions?)|(acceptance|success) criteria|requirements|out of scope|notes?|references|alternatives|decision log|(key |design )?decisions|assumptions|verification|validation and acceptance)\b[^:]{0,20}$`)
+	workTitle    = lazy.New(`(?i)\b(steps?|tasks?|plan|work|implementation|changes|approach|todos?|progress|checklist)\b|` + groupPattern)
+	idColumn     = lazy.New(`^(#|id|no\.?|task|step|task id)$`)
+	expectsRed   = lazy.New(`(?i)\b(failing|(they|it|them|tests?|to|must|should) fails?|red|write (\w+ ){0,2}tests?)\b`)
 )
 
 // read returns what can be understood of a plan.
@@ -185,7 +186,7 @@ func (p *plan) join(group string, t *task) {
 	}
 }
 
-var padding = regexp.MustCompile(`^([A-Z]*)-?0*(\d)`)
+var padding = lazy.New(`^([A-Z]*)-?0*(\d)`)
 
 // normalID spells T007 and t-7 alike.
 func normalID(id string) string { return padding.ReplaceAllString(strings.ToUpper(id), "$1$2") }

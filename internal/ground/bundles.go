@@ -3,10 +3,11 @@ package ground
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/dustin/go-humanize"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // maxBundle is the most files that enter a bundle for their names alone.
@@ -14,9 +15,9 @@ const maxBundle = 24
 
 // Names that mark a file as evidence for one of a spec's bundles.
 var (
-	productPattern     = regexp.MustCompile(`(?i)(^|[/_ .-])(readme|roadmap|product|prd|research|interviews?|personas?|tickets?|feedback|usage|analytics|support|faq)([/_ .-]|$)`)
-	engineeringPattern = regexp.MustCompile(`(?i)(^|[/_ .-])(architecture|design|adrs?|contracts?|openapi|swagger|schema|limits|infra|performance|budgets?)([/_ .-]|$)|\.(proto|graphql)$`)
-	operationsPattern  = regexp.MustCompile(`(?i)(^|[/_ .-])(security|compliance|privacy|retention|audit|acls?|polic(y|ies)|runbooks?|ops|oncall|slos?|alerts?|monitoring|incidents?)([/_ .-]|$)`)
+	productPattern     = lazy.New(`(?i)(^|[/_ .-])(readme|roadmap|product|prd|research|interviews?|personas?|tickets?|feedback|usage|analytics|support|faq)([/_ .-]|$)`)
+	engineeringPattern = lazy.New(`(?i)(^|[/_ .-])(architecture|design|adrs?|contracts?|openapi|swagger|schema|limits|infra|performance|budgets?)([/_ .-]|$)|\.(proto|graphql)$`)
+	operationsPattern  = lazy.New(`(?i)(^|[/_ .-])(security|compliance|privacy|retention|audit|acls?|polic(y|ies)|runbooks?|ops|oncall|slos?|alerts?|monitoring|incidents?)([/_ .-]|$)`)
 )
 
 var bundleQuestions = map[string]string{
@@ -30,7 +31,7 @@ var bundleQuestions = map[string]string{
 func (m *Map) Bundles(n int) Panel {
 	product, engineering, operations := m.intent(), heaviest(m.code), heaviest(m.delivery)
 	taken := slices.Concat(product, engineering, operations)
-	gather := func(pattern *regexp.Regexp) (found []string) {
+	gather := func(pattern *lazy.Regexp) (found []string) {
 		for _, f := range m.view.Files() {
 			evidence := language(f.Path) == "" || pattern == engineeringPattern && path.Ext(f.Path) == ".proto"
 			if evidence && m.tree.files[f.Path] && !isForeign(f.Path) && !slices.Contains(taken, f.Path) && pattern.MatchString(f.Path) {

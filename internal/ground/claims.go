@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"deliberate/internal/ground/lazy"
 	"deliberate/internal/repo"
 )
 
@@ -17,7 +17,7 @@ type Claim struct {
 	Globs []string // as [repo.Matches] takes them
 }
 
-var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
+var namePattern = lazy.New(`^[A-Za-z0-9][A-Za-z0-9_-]*$`)
 
 // Seat returns a panel of exactly the claimed delegates, in that order.
 // Territories may overlap, but no two may hold the same files.

@@ -3,9 +3,10 @@ package ground
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // The most files that enter the delivery territory for each reason.
@@ -16,7 +17,7 @@ const (
 )
 
 // schemaPattern spots a plan that may change a database.
-var schemaPattern = regexp.MustCompile(`(?i)\b(migrat|schema|backfill|column|alter table)`)
+var schemaPattern = lazy.New(`(?i)\b(migrat|schema|backfill|column|alter table)`)
 
 // delivers reports whether file, if the plan depends on it, is a matter of
 // delivery and not of code.

@@ -2,8 +2,9 @@ package ground
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // languages maps a source file's extension to its language. Extensions whose
@@ -42,14 +43,14 @@ func byMember(groups map[string]string) map[string]string {
 func language(file string) string { return languages[path.Ext(file)] }
 
 var (
-	dataPattern    = regexp.MustCompile(`\w\.(json|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|csv|tmpl|tf|lock)$`)
-	prosePattern   = regexp.MustCompile(`(?i)(\w\.(mdx?|txt|rst|adoc)|(^|/)readme)$`)
-	testPattern    = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata)/|(^|/)test_[^/]*$|([_.](test|spec)|[a-z]Tests?)\.\w+$`)
-	buildPattern   = regexp.MustCompile(`^((GNUm|M|m)akefile|[Jj]ustfile|Taskfile\.ya?ml|Rakefile|Gemfile|CMakeLists\.txt|meson\.build|BUILD(\.bazel)?|go\.(mod|work)|package\.json|tsconfig\.json|Cargo\.toml|pyproject\.toml|setup\.(py|cfg)|tox\.ini|pytest\.ini|noxfile\.py|requirements[\w-]*\.txt|pom\.xml|(build|settings)\.gradle(\.kts)?|build\.(sbt|zig)|.*\.(csproj|sln)|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|\.?mise\.toml|\.golangci\.\w+|\.pre-commit-config\.yaml|(jest|vitest)\.config\.\w+)$`)
-	ciPattern      = regexp.MustCompile(`^(\.github/workflows/|\.circleci/|\.buildkite/|\.gitlab-ci\.yml$|\.travis\.yml$|Jenkinsfile$|(azure|bitbucket)-pipelines\.yml$|\.?ci/)`)
-	releasePattern = regexp.MustCompile(`(?i)^((docs?/)?(releas|deploy|runbook|rollback|changelog)[\w-]*(\.(md|txt|rst|sh|ya?ml))?$|\.goreleaser\.|dockerfile|(docker-)?compose\.ya?ml$|procfile$|(deploy|deployments?|helm|k8s|runbooks?)/)`)
-	migratePattern = regexp.MustCompile(`(?i)(^|/)(migrations?|db/migrate|db/changelog|alembic)/`)
-	rulesPattern   = regexp.MustCompile(`^(CONTRIBUTING|AGENTS|CLAUDE)(\.\w+)?$`)
+	dataPattern    = lazy.New(`\w\.(json|ya?ml|toml|ini|cfg|conf|xml|html?|s?css|csv|tmpl|tf|lock)$`)
+	prosePattern   = lazy.New(`(?i)(\w\.(mdx?|txt|rst|adoc)|(^|/)readme)$`)
+	testPattern    = lazy.New(`(^|/)(tests?|__tests__|spec|testdata)/|(^|/)test_[^/]*$|([_.](test|spec)|[a-z]Tests?)\.\w+$`)
+	buildPattern   = lazy.New(`^((GNUm|M|m)akefile|[Jj]ustfile|Taskfile\.ya?ml|Rakefile|Gemfile|CMakeLists\.txt|meson\.build|BUILD(\.bazel)?|go\.(mod|work)|package\.json|tsconfig\.json|Cargo\.toml|pyproject\.toml|setup\.(py|cfg)|tox\.ini|pytest\.ini|noxfile\.py|requirements[\w-]*\.txt|pom\.xml|(build|settings)\.gradle(\.kts)?|build\.(sbt|zig)|.*\.(csproj|sln)|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|\.?mise\.toml|\.golangci\.\w+|\.pre-commit-config\.yaml|(jest|vitest)\.config\.\w+)$`)
+	ciPattern      = lazy.New(`^(\.github/workflows/|\.circleci/|\.buildkite/|\.gitlab-ci\.yml$|\.travis\.yml$|Jenkinsfile$|(azure|bitbucket)-pipelines\.yml$|\.?ci/)`)
+	releasePattern = lazy.New(`(?i)^((docs?/)?(releas|deploy|runbook|rollback|changelog)[\w-]*(\.(md|txt|rst|sh|ya?ml))?$|\.goreleaser\.|dockerfile|(docker-)?compose\.ya?ml$|procfile$|(deploy|deployments?|helm|k8s|runbooks?)/)`)
+	migratePattern = lazy.New(`(?i)(^|/)(migrations?|db/migrate|db/changelog|alembic)/`)
+	rulesPattern   = lazy.New(`^(CONTRIBUTING|AGENTS|CLAUDE)(\.\w+)?$`)
 )
 
 // knownFile reports whether name, with no folder to vouch for it, is a file's.

@@ -19,7 +19,7 @@ type Tree struct {
 
 // NewTree indexes files, given as slash-separated paths from the root.
 func NewTree(files []string) *Tree {
-	t := &Tree{files: map[string]bool{}, folders: map[string][]string{".": nil}, byBase: map[string][]string{}}
+	t := &Tree{files: make(map[string]bool, len(files)), folders: map[string][]string{".": nil}, byBase: make(map[string][]string, len(files)/2)}
 	index := func(p string) { t.byBase[path.Base(p)] = append(t.byBase[path.Base(p)], p) }
 	for _, file := range files {
 		t.files[file] = true

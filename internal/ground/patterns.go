@@ -1,34 +1,35 @@
 package ground
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // Each pattern matches an unindented line and captures the declared name.
 const modifiers = `^(?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|sealed|open|override|virtual|partial|data|case|async|suspend|unsafe|extern|inline|local|readonly|const|typedef)\s+)*`
 
 var (
-	typeLine     = regexp.MustCompile(modifiers + `(?:(?:class|interface|struct|enum|union|trait|object|record|module|defmodule|protocol|extension|type|message|service|model)\s+|impl(?:<[^>]*>)?\s+(?:\S+\s+for\s+)?)(?:class\s+)?(?:\w+\.)*([A-Za-z_]\w*)\s*(?:$|[^\w\s*;]|extends|implements|do|where)`)
-	functionLine = regexp.MustCompile(modifiers + `(?:function\*?|func|fun|fn|defp?|sub|rpc)\s+(?:\w+[.:])*([\w$]+)`)
-	variableLine = regexp.MustCompile(modifiers + `(?:const|let|var|val|static)\s+(?:mut\s+)?([\w$]+)\s*[:=]`)
-	assignLine   = regexp.MustCompile(`^([A-Za-z_]\w*)\s*(?::[^=]+)?=[^=]`)
-	methodLine   = regexp.MustCompile(modifiers + `(?:[gs]et\s+)?#?([\w$]+)\s*(?:<[^>]*>)?\((?:[^()'"]*\)\s*(?::[^{]+)?\{.*)?$`)
-	typedLine    = regexp.MustCompile(`^(?:[\w<>\[\],.?:*&]+[\s*&]+)+(?:\w+::)*(\w+)\s*\([^;]*(?:\{.*)?$`)
-	fieldLine    = regexp.MustCompile(`^(?:public|private|protected)\s[^(=]*?(\w+)\s*(?:[;=]|\{ get)`)
-	macroLine    = regexp.MustCompile(`^#\s*define\s+(\w+)`)
-	shellLine    = regexp.MustCompile(`^([\w-]+)\s*\(\)`)
-	tableLine    = regexp.MustCompile(`(?i)^create\s+(?:or\s+replace\s+)?(?:table|view|function|type)\s+(?:if\s+not\s+exists\s+)?(?:\w+\.)?"?(\w+)`)
+	typeLine     = lazy.New(modifiers + `(?:(?:class|interface|struct|enum|union|trait|object|record|module|defmodule|protocol|extension|type|message|service|model)\s+|impl(?:<[^>]*>)?\s+(?:\S+\s+for\s+)?)(?:class\s+)?(?:\w+\.)*([A-Za-z_]\w*)\s*(?:$|[^\w\s*;]|extends|implements|do|where)`)
+	functionLine = lazy.New(modifiers + `(?:function\*?|func|fun|fn|defp?|sub|rpc)\s+(?:\w+[.:])*([\w$]+)`)
+	variableLine = lazy.New(modifiers + `(?:const|let|var|val|static)\s+(?:mut\s+)?([\w$]+)\s*[:=]`)
+	assignLine   = lazy.New(`^([A-Za-z_]\w*)\s*(?::[^=]+)?=[^=]`)
+	methodLine   = lazy.New(modifiers + `(?:[gs]et\s+)?#?([\w$]+)\s*(?:<[^>]*>)?\((?:[^()'"]*\)\s*(?::[^{]+)?\{.*)?$`)
+	typedLine    = lazy.New(`^(?:[\w<>\[\],.?:*&]+[\s*&]+)+(?:\w+::)*(\w+)\s*\([^;]*(?:\{.*)?$`)
+	fieldLine    = lazy.New(`^(?:public|private|protected)\s[^(=]*?(\w+)\s*(?:[;=]|\{ get)`)
+	macroLine    = lazy.New(`^#\s*define\s+(\w+)`)
+	shellLine    = lazy.New(`^([\w-]+)\s*\(\)`)
+	tableLine    = lazy.New(`(?i)^create\s+(?:or\s+replace\s+)?(?:table|view|function|type)\s+(?:if\s+not\s+exists\s+)?(?:\w+\.)?"?(\w+)`)
 
-	statementLine = regexp.MustCompile(`^(?:if|else|for|foreach|while|switch|catch|return|throw|new|await|using|namespace|import)\b`)
-	commentLine   = regexp.MustCompile(`^(?://|/\*|\*(?:[ /]|$)|#(?:[ #]|$)|-- )`)
-	preambleLine  = regexp.MustCompile(commentLine.String() + `|^(?:@|#?\[\w)`) // or an annotation
-	closerLine    = regexp.MustCompile(`^(?:[)\]{}]|end\b|(?:public|private|protected):)`)
+	statementLine = lazy.New(`^(?:if|else|for|foreach|while|switch|catch|return|throw|new|await|using|namespace|import)\b`)
+	commentLine   = lazy.New(`^(?://|/\*|\*(?:[ /]|$)|#(?:[ #]|$)|-- )`)
+	preambleLine  = lazy.New(commentLine.String() + `|^(?:@|#?\[\w)`) // or an annotation
+	closerLine    = lazy.New(`^(?:[)\]{}]|end\b|(?:public|private|protected):)`)
 )
 
 // ownPatterns holds the declarations of each language that start with no keyword.
-var ownPatterns = map[string][]*regexp.Regexp{
+var ownPatterns = map[string][]*lazy.Regexp{
 	"script": {methodLine},
 	"python": {assignLine},
 	"ruby":   {assignLine},
@@ -41,7 +42,7 @@ var ownPatterns = map[string][]*regexp.Regexp{
 }
 
 func patternDefinitions(lang, text string) []Definition {
-	patterns := slices.Concat([]*regexp.Regexp{typeLine, functionLine, variableLine}, ownPatterns[lang])
+	patterns := slices.Concat([]*lazy.Regexp{typeLine, functionLine, variableLine}, ownPatterns[lang])
 	lines := strings.Split(text, "\n")
 	var defs, owners []Definition
 	for i := 0; i < len(lines); i++ {
@@ -66,7 +67,7 @@ func patternDefinitions(lang, text string) []Definition {
 	return defs
 }
 
-func declared(line string, patterns []*regexp.Regexp) (name string, isType bool) {
+func declared(line string, patterns []*lazy.Regexp) (name string, isType bool) {
 	if statementLine.MatchString(line) || preambleLine.MatchString(line) {
 		return "", false
 	}

@@ -2,13 +2,14 @@ package ground
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // A Setting is the kind of Markdown that a reference stands in. It tells how
@@ -39,12 +40,12 @@ type Ref struct {
 }
 
 var (
-	urlPattern      = regexp.MustCompile(`\w+://\S+`)
-	receiverPattern = regexp.MustCompile(`\((?:\w+ )?\*?(\w+)\)(?:\.| (\w+\())`)
-	memberPattern   = regexp.MustCompile(`(\w)(?:::|->|#)([A-Za-z_])`)
-	tokenPattern    = regexp.MustCompile(`([\pL\pN_./\\@$-]+)(?::(\d+)|(\())?`)
-	symbolPattern   = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*$`)
-	commandPattern  = regexp.MustCompile(`^\s*(\$ |(go|make|just|npm|npx|pnpm|yarn|node|bun|cargo|pytest|python3?|uv|tox|mvn|gradle|dotnet|bundle|rake|bazel|mise|docker|git|bash|sh|cd) [^=:(])`)
+	urlPattern      = lazy.New(`\w+://\S+`)
+	receiverPattern = lazy.New(`\((?:\w+ )?\*?(\w+)\)(?:\.| (\w+\())`)
+	memberPattern   = lazy.New(`(\w)(?:::|->|#)([A-Za-z_])`)
+	tokenPattern    = lazy.New(`([\pL\pN_./\\@$-]+)(?::(\d+)|(\())?`)
+	symbolPattern   = lazy.New(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*$`)
+	commandPattern  = lazy.New(`^\s*(\$ |(go|make|just|npm|npx|pnpm|yarn|node|bun|cargo|pytest|python3?|uv|tox|mvn|gradle|dotnet|bundle|rake|bazel|mise|docker|git|bash|sh|cd) [^=:(])`)
 )
 
 // References returns the paths and symbols that a Markdown document names, in
@@ -147,12 +148,12 @@ func looksLikePath(word string) bool {
 	return strings.ContainsAny(word, `/\`) || word[0] == '.' || knownFile(word)
 }
 
-var spacedPathPattern = regexp.MustCompile(`^[\pL\pN_/-]+( [\pL\pN_][\pL\pN_/-]*)+\.\w+$`)
+var spacedPathPattern = lazy.New(`^[\pL\pN_/-]+( [\pL\pN_][\pL\pN_/-]*)+\.\w+$`)
 
 // looksLikeSpacedPath reports whether a whole code span is one path with spaces in it.
 func looksLikeSpacedPath(s string) bool { return spacedPathPattern.MatchString(s) && knownFile(s) }
 
-var compoundPattern = regexp.MustCompile(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z]`)
+var compoundPattern = lazy.New(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9]_[A-Za-z]`)
 
 // compound reports whether name joins several words, as in camelCase or
 // snake_case. Such a name is unlikely to be English or to match by chance.

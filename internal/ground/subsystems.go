@@ -3,9 +3,10 @@ package ground
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"deliberate/internal/ground/lazy"
 )
 
 // subsystems cuts the codebase territory into at most n, none under least
@@ -83,7 +84,7 @@ func (m *Map) anchors(files []string) []string {
 	return folders
 }
 
-var unfitForName = regexp.MustCompile(`[^a-z0-9]+`)
+var unfitForName = lazy.New(`[^a-z0-9]+`)
 
 // slug turns a folder's name into part of a seat's.
 func slug(folder string) string {
