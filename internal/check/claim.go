@@ -45,19 +45,22 @@ var (
 	doubtAfter  = lazy.New(`^[^,]{0,30}\b(?:if (?:it|one|there|\w+ed|necessary|present|any|not|missing|absent|applicable)|or (?:similar|equivalent|appropriate|wherever|create|a new|new)|(?:does|do) not(?: yet)? exist|n't exist|no longer|optional)\b|^ \(?or `)
 	doubtTitle  = lazy.New(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
 
-	newBefore = ending(`\bnew (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
-	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?: file| package| module)?|create[d]?|to be created)\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?\)|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
+	newBefore = ending(`\b(?:new|a fresh) (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
+	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?:(?: \w+)? file| package| module)?|create[d]?(?: new)?|to (?:be created|create))\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?\)|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
 	made      = ending(`\b` + makeVerb + `:? ` + fillers + `(?:called |named )?` + siblings)
 	// described matches "add a table-driven helper", whatever the adjectives.
 	described  = ending(`\b` + makeVerb + ` (?:an?|the|two|three) (?:(?:[\w-]{4,}|§),? ){1,3}` + codeNoun + `[,:]? (?:called |named )?` + siblings)
 	provided   = ending(`¶ (?:provides|exports|has|contains|defines|declares|holds) ` + fillers + siblings)
-	todayTitle = lazy.New(`(?i)^\W*(context|background|current|existing|what (exists|is there)|today|where things|starting point)`)
+	todayTitle = lazy.New(`(?i)^\W*(context|background|current|existing|what (exists|is there)|today|where things|starting point|why\b|problem|motivation|how it works|findings|what i found)`)
 	// apposed matches "a new fuzz harness, ¶", where the file is the thing that is new.
-	apposed  = ending(`\ba new (?:[\w-]{3,} ){0,2}[\w-]+, `)
-	madeFile = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
-	moved    = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
-	filled   = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
-	makes    = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
+	apposed = ending(`\ba new (?:[\w-]{3,} ){0,2}[\w-]+, `)
+	// presented and defined match a name that is given with no verb: "small helper, §" and "§, a helper that".
+	presented = ending(`^(?:an? |one )?(?:[a-z-]{4,} ){0,3}(?:helper|function|method|accessor|type|struct|class|constant|field)[,:]? `)
+	defined   = lazy.New(`^(?:,| [—–]) an? `)
+	madeFile  = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
+	moved     = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
+	filled    = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
+	makes     = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
 	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
 	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
@@ -98,6 +101,9 @@ func (m *mention) judge() {
 		m.claim = m.symbolClaim()
 		if provided.MatchString(m.before) && m.block.under(todayTitle) {
 			m.claim = asserts
+		}
+		if m.claim == introduces && opener.MatchString(m.before) && m.describesToday() {
+			m.claim = names
 		}
 	}
 	if m.claim == names {
@@ -196,6 +202,8 @@ func (w wording) symbolClaim() claim {
 	case existing.MatchString(w.before), already.MatchString(w.after):
 		return asserts
 	case made.MatchString(w.before), filled.MatchString(w.before), opener.MatchString(w.before) && createLabel.MatchString(w.label):
+		return creates
+	case presented.MatchString(w.before) && !cites.MatchString(w.before) && !editing.MatchString(w.before) && !looking.MatchString(strings.TrimPrefix(w.before, "a ")), opener.MatchString(w.before) && defined.MatchString(w.after):
 		return creates
 	case handedIn.MatchString(w.after):
 		return introduces

@@ -55,6 +55,8 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 		return // a folder, or what a program leaves behind, such as a database
 	}
 	sure := weight >= changes || weight == uses && nested && (ground.IsSource(m.file) || present.MatchString(m.sentence())) || weight == lists && marksNew && m.block.task != nil
+	// A plan that announces its new files takes the others that it points to for granted.
+	sure = sure || passing && cites.MatchString(m.before) && slices.ContainsFunc(c.mentions, func(o *mention) bool { return isFile(o) && o.claim == creates })
 	// The code may speak of a file that it writes, or that lies in its users' projects.
 	spoken := !nested && slices.ContainsFunc(c.near, func(file string) bool { return strings.Contains(c.read(file), m.file) })
 	c.report(MissingFile, errorIf(ours && sure && !spoken), m.Line, m.file, "%s does not exist, and no task creates it%s", m.file, nearest(c.nearestFile(m.file)))

@@ -43,7 +43,7 @@ var (
 	declaration = lazy.New(`^(?:(?:export|pub|async|static|public|private) )*(?:func|type|def|class|fn|function|const|var|let|interface|struct|enum) `)
 	lineNumber  = lazy.New(`#L(\d+)`)
 	lineAfter   = lazy.New(`^(?:,| \(| at| on)? ?lines? (\d+)`)
-	inHome      = lazy.New(`^(?:,? (?:and )?§)*(?: \w+){0,2}?,? \(?(?:(?:already )?(?:defined|declared|found|lives|located|is) )?(?:in|from|at|\()(?: the existing)? ?¶`)
+	inHome      = lazy.New(`^(?:,? (?:and )?§)*(?: \w+){0,2}?,? \(?(?:(?:already )?(?:defined|declared|found|lives|located|is|goes) )?(?:in|from|at|\()(?: the existing| a (?:new|fresh)(?: file)?)? ?¶`)
 )
 
 // mentionsIn returns the files and symbols that a block names. Of a listing,
@@ -68,6 +68,10 @@ func mentionsIn(b *block) (all []*mention) {
 			for _, next := range found[i:] {
 				if isFile(next) {
 					m.home = next
+					// What is placed in a new file is new too.
+					if next.claim == creates && (m.claim == names || m.claim == introduces) && !cites.MatchString(m.before) {
+						m.claim = creates
+					}
 					break
 				}
 			}

@@ -39,6 +39,11 @@ var (
 	clauseEnd  = lazy.New(`(?i)[.;]\s|\bthen\b|\bfollowed by\b|→|->`)
 	condition  = lazy.New(`(?i)\b(after|once|when|before|depends? on|needs?|requires?)\b[^,:)]*(,\s*\w*\d[^,:)]*\))?`)
 	counted    = lazy.New(`(?i)\d\+? (tasks|steps|agents|workers|developers|people|files|tests|hours|days)\b`)
+	titledList = lazy.New(`^(?:[^.:]|\.\S)*:`) // a colon in the first sentence
+	likewise   = lazy.New(`(?i)^\s*(so|as) (do|does|can|are)\b|^\s*(likewise|same for)\b`)
+	// "The tasks of phase 2 run in parallel" speaks of all within one group.
+	itsTasks  = lazy.New(`(?i)\b(tasks|steps|within|everything|both|the (two|three|four))\b`)
+	someTasks = lazy.New(`(?i)\b(with|alongside|marked|some|most|many|several|tests?|different)\b|\[P\]|\d\+? (parallel|tasks|steps) *$|opportunit`)
 	// After "Steps 1-3 come first", a bare number in the same paragraph is a step too.
 	numbersTasks = lazy.New(`\b` + taskWord + ` \d`)
 	codeSpan     = lazy.New("`[^`]*`")
@@ -154,7 +159,7 @@ func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 	first := b.cells()[0]
 	tabled := b.form == row && groupLabel.MatchString(first.label+" 1") && (strings.Contains(c.label, "task") || strings.Contains(c.label, "step"))
 	apart := b.task == nil || slices.Index(b.task.opens, b) > 0
-	listed := apart && (tabled || label != nil && strings.Contains(c.text, ":") || b.number != "" && b.under(orderTitle))
+	listed := apart && (tabled || label != nil && titledList.MatchString(c.text) || b.number != "" && b.under(orderTitle))
 	text, hint := c.text, ""
 	if listed && label != nil {
 		hint, text, _ = strings.Cut(text, ":")
@@ -164,18 +169,22 @@ func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 	}
 	clauses := clauseEnd.Split(text, -1)
 	chained := b.task == nil && b.form != row && b.under(orderTitle) && len(clauses) > 1 && !strings.ContainsAny(text, "→>") && strings.Contains(text, "then")
+	said := false
 	for _, clause := range clauses {
 		cue := saysParallel
 		if b.task == nil {
 			cue = saysTogether
 		}
-		said := cue.MatchString(clause) || listed && len(clauses) == 1 && (ruled || cue.MatchString(hint)) && !saysSerial.MatchString(hint)
+		said = said && likewise.MatchString(clause) || cue.MatchString(clause) || listed && len(clauses) == 1 && (ruled || cue.MatchString(hint)) && !saysSerial.MatchString(hint)
 		if !said && !listed && !chained {
 			continue
 		}
 		lanes := p.lanes(condition.ReplaceAllString(clause, ""), listed || apart && (b.under(orderTitle) || b.task == nil && numbersTasks.MatchString(text)) && !counted.MatchString(clause))
 		if said && !saysSerial.MatchString(clause) {
 			p.addParallel(b.line, lanes)
+			if len(lanes) == 1 && b.task == nil && itsTasks.MatchString(clause) && !someTasks.MatchString(clause) {
+				p.addParallel(b.line, alone(lanes[0]))
+			}
 		}
 		*stage++
 		for _, t := range slices.Concat(lanes...) {

@@ -49,6 +49,10 @@ func (c *checker) checkUses() {
 		all = slices.DeleteFunc(all, func(m *mention) bool { return m.block.task == nil || m.claim == doubts })
 		slices.SortStableFunc(all, func(a, b *mention) int { return compare(a.block.task, b.block.task) })
 		i := slices.IndexFunc(all, func(m *mention) bool { return m.claim == creates })
+		plain := i >= 0
+		if !plain { // the task that first describes a name may be the one to write it
+			i = slices.IndexFunc(all, func(m *mention) bool { return m.claim == introduces && (m.leads || m.edits) })
+		}
 		if i < 0 || !c.isNew(all[i]) {
 			continue
 		}
@@ -71,7 +75,10 @@ func (c *checker) checkUses() {
 			}
 			subject := m.file + m.Name
 			sure := m.claim >= uses || isSymbol(m) && (m.Called || leansOn.MatchString(m.before))
-			c.report(TaskOrder, errorIf(sure), m.Line, subject, "%s uses %s, which %s creates (line %d) and which runs %s", user.name, subject, by.name, maker.Line, when)
+			if !plain && (!sure || compare(user, by) > 0) {
+				continue
+			}
+			c.report(TaskOrder, errorIf(sure && plain), m.Line, subject, "%s uses %s, which %s creates (line %d) and which runs %s", user.name, subject, by.name, maker.Line, when)
 			if sure {
 				break
 			}

@@ -17,9 +17,12 @@ var (
 	nounAfter  = lazy.New(`^ (?:test )?` + codeNoun + `\b`)
 	nounBefore = ending(`\b(?:the|its|our) (?:[\w'’-]+ )?` + codeNoun + ` `)
 	takenFrom  = ending(`\b(?:from|by|on) (?:the )?`)
-	reworks    = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
-	calls      = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
-	inside     = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
+	// reasoned matches a name that a statement of fact rests on: "because §", "is checked by §".
+	reasoned = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
+	asItIs   = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
+	reworks  = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
+	calls    = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
+	inside   = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
 )
 
 // checkSymbols reports names that the plan takes to be in the code, and that are not.
@@ -59,10 +62,10 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	}
 	asserted := m.claim == asserts
 	known := m.isKnown()
-	pointed := m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle))
+	pointed := m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle) || m.describesToday())
 	distinct := ground.IsCompound(m.Name) || m.Called || m.Qualifier != "" || home != "" && m.Setting == ground.Inline
 	owner, owned := c.ownerOf(m, defs)
-	leaned := m.claim == names && (owned || home != "" || leansOn.MatchString(m.before) || takenFrom.MatchString(m.before)) && !makes.MatchString(m.before)
+	leaned := m.claim == names && (takenFrom.MatchString(m.before) || (owned || home != "" || leansOn.MatchString(m.before)) && !makes.MatchString(m.before))
 	if !asserted && (fresh || !pointed && !known && !leaned) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
 		return Finding{}
 	}
@@ -76,7 +79,7 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	private := c.onlyGo() && !token.IsExported(m.Name) && !strings.Contains(m.Name, "_")
 	absent := !anywhere || holders == nil && private && (asserted || known)
 	// Arguments and names in capitals are mostly locals, variables of the environment and SQL.
-	notable := m.leads && m.Setting == ground.Inline && m.Name != strings.ToUpper(m.Name)
+	notable := m.leads && m.Qualifier == "" && m.Setting == ground.Inline && m.Name != strings.ToUpper(m.Name)
 
 	if owned {
 		if c.isMember(m.Name, owner) {
@@ -109,7 +112,7 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 
 // describesToday reports whether m lies in an account of the code as it is.
 func (m *mention) describesToday() bool {
-	return m.block.task == nil && m.block.under(todayTitle) && !future.MatchString(m.sentence()) && !makes.MatchString(m.sentence())
+	return (m.block.task == nil && m.block.under(todayTitle) || asItIs.MatchString(m.sentence())) && !future.MatchString(m.sentence()) && !makes.MatchString(m.sentence())
 }
 
 // isKnown reports whether the wording takes a symbol to be familiar, as in "the
@@ -119,7 +122,7 @@ func (m *mention) isKnown() bool {
 		return false
 	}
 	titled := definite.MatchString(m.before) && nounAfter.MatchString(m.after) || nounBefore.MatchString(m.before)
-	return titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
+	return reasoned.MatchString(m.before) && !future.MatchString(m.after) || titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
 		consults.MatchString(m.before) && !strings.HasSuffix(m.before, "like ") || m.home != nil && takenFrom.MatchString(m.before)
 }
 
