@@ -46,7 +46,7 @@ var (
 	doubtTitle  = lazy.New(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
 
 	newBefore = ending(`\b(?:new|a fresh) (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
-	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?:(?: \w+)? file| package| module)?|create[d]?(?: new)?|to (?:be created|create))\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?\)|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
+	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?:(?: \w+)? file| package| module)?|create[d]?(?: new)?|to (?:be created|create))\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?\)|^,? (?:which|that) (?:this \w+|we)(?: will)? creates?\b|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
 	made      = ending(`\b` + makeVerb + `:? ` + fillers + `(?:called |named )?` + siblings)
 	// described matches "add a table-driven helper", whatever the adjectives.
 	described  = ending(`\b` + makeVerb + ` (?:an?|the|two|three) (?:(?:[\w-]{4,}|§),? ){1,3}` + codeNoun + `[,:]? (?:called |named )?` + siblings)
@@ -57,10 +57,12 @@ var (
 	// presented and defined match a name that is given with no verb: "small helper, §" and "§, a helper that".
 	presented = ending(`^(?:an? |one )?(?:[a-z-]{4,} ){0,3}(?:helper|function|method|accessor|type|struct|class|constant|field)[,:]? `)
 	defined   = lazy.New(`^(?:,| [—–]) an? `)
-	madeFile  = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
-	moved     = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
-	filled    = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
-	makes     = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
+	// presupposes matches "against the rules in ¶": the rules are there, and so the file is.
+	presupposes = ending(`\b(?:run|running|see|read|check|against|like|from|to|beside|alongside|after|on) the (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
+	madeFile    = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
+	moved       = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
+	filled      = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
+	makes       = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
 	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
 	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
@@ -179,6 +181,8 @@ func (w wording) fileClaim() (c claim, edits bool) {
 		return asserts, false
 	case consults.MatchString(w.before), used.MatchString(w.before), runs.MatchString(w.before):
 		return uses, false
+	case presupposes.MatchString(w.before) && !strings.Contains(w.before, "new "):
+		return uses, placed
 	case inList:
 		return lists, true
 	case listed && strings.HasPrefix(w.label, "test"):

@@ -28,9 +28,22 @@ func (c *checker) checkFiles() {
 			c.checkNew(all)
 			c.checkLines(all)
 		} else {
-			c.checkMissing(all, marksNew[ground.IsTest(all[0].file)])
+			c.checkMissing(all, marksNew[ground.IsTest(all[0].file)] || marksNew[false] && onlyExtends(all[0].block.task, c.blocks))
 		}
 	}
+}
+
+var (
+	extends = lazy.New(`(?i)\b` + changeVerb + `\b`)
+	writes  = lazy.New(`(?i)\b(?:` + makeVerb + `|new)\b`)
+)
+
+// onlyExtends reports whether a task speaks of changing things, and never of making any.
+func onlyExtends(t *task, blocks []*block) bool {
+	says := func(verb *lazy.Regexp) bool {
+		return slices.ContainsFunc(blocks, func(b *block) bool { return b.task == t && verb.MatchString(b.text) })
+	}
+	return t != nil && says(extends) && !says(writes)
 }
 
 func (c *checker) checkMissing(all []*mention, marksNew bool) {

@@ -43,7 +43,7 @@ var (
 	declaration = lazy.New(`^(?:(?:export|pub|async|static|public|private) )*(?:func|type|def|class|fn|function|const|var|let|interface|struct|enum) `)
 	lineNumber  = lazy.New(`#L(\d+)`)
 	lineAfter   = lazy.New(`^(?:,| \(| at| on)? ?lines? (\d+)`)
-	inHome      = lazy.New(`^(?:,? (?:and )?§)*(?: \w+){0,2}?,? \(?(?:(?:already )?(?:defined|declared|found|lives|located|is|goes) )?(?:in|from|at|\()(?: the existing| a (?:new|fresh)(?: file)?)? ?¶`)
+	inHome      = lazy.New(`^(?:,? (?:and )?§)*(?: \w+){0,2}?,? \(?(?:(?:already )?(?:defined|declared|found|lives|located|is|goes|belongs) )?(?:in|from|at|\()(?: the existing| a (?:new|fresh)(?: file)?)? ?¶`)
 )
 
 // mentionsIn returns the files and symbols that a block names. Of a listing,

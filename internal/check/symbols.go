@@ -20,6 +20,9 @@ var (
 	// reasoned matches a name that a statement of fact rests on: "because §", "is checked by §".
 	reasoned = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
 	asItIs   = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
+	governed = ending(`\b(?:from|by|on|in|inside|of|via|through|with|like|after|before) (?:the )?`)
+	theOne   = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the `)
+	testName = lazy.New(`^(?:[Tt]est|Example|Benchmark|Fuzz)`)
 	reworks  = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
 	calls    = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
 	inside   = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
@@ -65,7 +68,7 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	pointed := m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle) || m.describesToday())
 	distinct := ground.IsCompound(m.Name) || m.Called || m.Qualifier != "" || home != "" && m.Setting == ground.Inline
 	owner, owned := c.ownerOf(m, defs)
-	leaned := m.claim == names && (takenFrom.MatchString(m.before) || (owned || home != "" || leansOn.MatchString(m.before)) && !makes.MatchString(m.before))
+	leaned := m.claim == names && (takenFrom.MatchString(m.before) || !makes.MatchString(m.before)) && !testName.MatchString(m.Name)
 	if !asserted && (fresh || !pointed && !known && !leaned) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
 		return Finding{}
 	}
@@ -85,29 +88,36 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 		if c.isMember(m.Name, owner) {
 			return Finding{}
 		}
-		sure := (pointed || known || takenFrom.MatchString(m.before)) && !c.inherits(owner)
+		sure := (pointed || known || governed.MatchString(m.before) && !makes.MatchString(m.before)) && !c.inherits(owner)
 		return fault(asserted && !anywhere || sure, "a member of "+m.Qualifier+" ("+owner.file+")")
 	}
 	switch {
 	case home != "" && !slices.Contains(holders, home) && (asserted || defs[m.Name] == nil && (known || m.claim == changes)):
 		// "Call the existing `load` in `cart.go`" may say where the call goes.
 		return fault(absent || asserted && m.Qualifier == "" && !editing.MatchString(m.before) && !calls.MatchString(m.before), "in "+home)
+	case !absent && holders == nil && private && notable && (pointed || m.isPresupposed()):
+		return fault(false, "in the packages that the plan names")
 	case !absent:
 		return Finding{}
 	case !pointed && !known:
-		if notable && (private || m.Called || home != "") {
-			return fault(false, "in the code")
+		if notable && (private || m.Called || home != "" || m.isPresupposed()) {
+			return fault(private && m.isPresupposed(), "in the code")
 		}
 	case asserted, m.Called && c.isOurs(m.Qualifier):
 		return fault(true, "in the code")
 	case private:
-		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before) || notable && m.describesToday(), "in the code")
+		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before) || notable && (m.describesToday() || m.isPresupposed()), "in the code")
 	case m.claim == changes || known:
 		return fault(m.Qualifier == "" && (reworks.MatchString(m.before) || m.claim == changes && m.Called), "in the code")
 	case notable && (home != "" || m.Called || calls.MatchString(m.before) || m.describesToday()):
 		return fault(false, "in the code")
 	}
 	return Finding{} // as likely a dependency's
+}
+
+// isPresupposed reports whether m is spoken of as the reader knows it, as in "builds on the `load` wrapper".
+func (m *mention) isPresupposed() bool {
+	return theOne.MatchString(m.before) && !makes.MatchString(m.before) && !future.MatchString(m.sentence())
 }
 
 // describesToday reports whether m lies in an account of the code as it is.

@@ -62,8 +62,31 @@ func read(text string) *plan {
 	for _, b := range p.blocks {
 		p.mentions = append(p.mentions, mentionsIn(b)...)
 	}
+	for _, t := range p.tasks {
+		p.readSoleFile(t)
+	}
 	return p
 }
+
+// readSoleFile takes a task that names just one file, and does not say that it
+// only looks at it, to change that file.
+func (p *plan) readSoleFile(t *task) {
+	var sole *mention
+	for _, m := range p.mentions {
+		if m.block.task == t && isFile(m) {
+			if sole != nil {
+				return
+			}
+			sole = m
+		}
+	}
+	if sole == nil || sole.claim != names && sole.claim != introduces || cites.MatchString(sole.before) {
+		return
+	}
+	sole.edits = sole.edits || obliges.MatchString(sole.after) || !looking.MatchString(sole.before) && located.MatchString(sole.before)
+}
+
+var obliges = lazy.New(`^ (?:should|must|needs?|gains?|gets?|will|has to|becomes?)\b`)
 
 // The ranks of the openings that have no pattern among the styles.
 const (

@@ -1,0 +1,80 @@
+package check_test
+
+import (
+	"slices"
+	"testing"
+
+	"deliberate/internal/check"
+)
+
+func TestATypeHasOnlyItsOwnMembers(t *testing.T) {
+	expect(t, "missing-symbol Flush", steps(
+		"Call 'Cart.Flush' in 'cart/cart.go' for each order.",
+		"The totals in 'Cart.Flush' carry over.",
+	)...)
+	expect(t, "missing-symbol sumPrices", steps("Call 'Cart.sumPrices' first.")...)
+	expect(t, "missing-symbol Flush", "1. In 'cart/tax.go', call 'Cart.Flush'.\n")
+	expect(t, "", steps(
+		"Call 'Cart.AddItem' and read 'Cart.items'.",
+		"Put 'Cart.Flush' in 'cart/cart.go'.",
+		"Accessor 'Cart.Flush'. Then call 'Cart.Flush'.",
+	)...)
+}
+
+func TestAStatementOfFactRestsOnWhatIsThere(t *testing.T) {
+	expect(t, "missing-symbol roundDown", steps(
+		"Cents need no thought, since 'roundDown' has dropped them.",
+		"Totals are checked by 'roundDown'.",
+		"This builds on the 'roundDown' wrapper.",
+	)...)
+	expect(t, "missing-symbol roundDown", "# Coupons\n\n## Context\n\n'roundDown' drops the cents.\n\n## Steps\n\n1. Edit 'cart/cart.go'.\n")
+	expect(t, "missing-file cart/price_test.go", steps("Confirm by running the golden tests in 'cart/price_test.go'.")...)
+	expect(t, "missing-file cart/price_test.go",
+		"### Task 1\n\nFiles: 'cart/coupon.go' (new)\n\n### Task 2\n\nFiles: 'cart/price_test.go'\n\nExtend the table.\n")
+}
+
+func TestANameThatNothingIntroducesDrawsANote(t *testing.T) {
+	for subject, step := range map[string]string{
+		"roundDown":     "Totals, 'roundDown' and all, stay put.",
+		"sendLater":     "Call 'sendLater' last.",
+		"cart/price.go": "Mind 'cart/price.go'.",
+	} {
+		findings := run(t, steps(step)[0], "").Findings
+		if !slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Subject == subject && f.Severity == check.Note }) {
+			t.Errorf("%s: got %+v, want a note on %s", step, findings, subject)
+		}
+	}
+}
+
+func TestAFileCalledNewInPassingMustBeNew(t *testing.T) {
+	expect(t, "file-exists cart/tax.go", steps(
+		"Start a new rate table, 'cart/tax.go', by region.",
+		"Rates ('cart/tax.go', new).",
+		"'cart/tax.go' (to create)",
+		"Rates belong in 'cart/tax.go', which this task creates.",
+	)...)
+}
+
+func TestATaskChangesTheFileThatItWorksInByAnyVerb(t *testing.T) {
+	const two = "## Phase 1\n\n### Task 1\n\nClamp totals in 'cart/cart.go'.\n\n### Task 2\n\n"
+	expect(t, "parallel-conflict cart/cart.go",
+		two+"The comment in 'cart/cart.go' should say so.\n\n## Order\n\nPhase 1 tasks run concurrently. Gate: review.\n",
+		two+"Annotate 'Cart' in 'cart/cart.go'.\n\n## Notes\n\nTasks 1-2 are small. 1 and 2 can go to separate agents.\n",
+	)
+	expect(t, "", two+"Read the totals in 'cart/cart.go'.\n\n## Order\n\nPhase 1 tasks run concurrently.\n")
+}
+
+func TestANameGivenWithNoVerbIsMadeThere(t *testing.T) {
+	const first = "1. In 'cart/cart.go', call 'roundDown'.\n2. "
+	expect(t, "task-order roundDown",
+		first+"Small pure function, 'roundDown', for cents.\n",
+		first+"'roundDown', a helper for cents.\n",
+		first+"'roundDown' goes in 'cart/round.go' (new).\n",
+	)
+}
+
+func TestCursorsTodosMayNotWaitForEachOther(t *testing.T) {
+	const todos = "---\ntodos:\n  - id: a\n    content: One\n    dependencies: [b]\n  - id: b\n    content: Two\n"
+	expect(t, "dependency-cycle", todos+"    dependencies:\n      - a\n---\n")
+	expect(t, "", todos+"---\n")
+}
