@@ -61,7 +61,7 @@ var (
 	presupposes = ending(`\b(?:run|running|see|read|check|against|like|from|to|beside|alongside|after|on) the (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
 	madeFile    = ending(`\bcreates?:? ` + fillers + `(?:at )?` + siblings)
 	moved       = ending(`\b(?:renam|mov|extract|split|cop|factor|sav|pull)\w*\b.* (?:to|into|as) ` + fillers + siblings + `|(?:→|->) ?|\b(?:called|named) `)
-	filled      = ending(`^creates? ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
+	filled      = ending(`^(?:creates?|new) ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
 	makes       = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
 	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
@@ -111,11 +111,11 @@ func (m *mention) judge() {
 	if m.claim == names {
 		m.claim = spanned
 	}
-	doubt := doubtBefore
+	doubt, undecided := doubtBefore, m.block.under(doubtTitle)
 	if m.claim == asserts && existing.MatchString(m.before) {
-		doubt = denial // only a word right beside "existing" takes it back
+		doubt, undecided = denial, false // only a word right beside "existing" takes it back
 	}
-	doubted := doubt.MatchString(m.before) || doubtAfter.MatchString(m.after) || m.block.under(doubtTitle) || strings.Contains(m.after, "~~")
+	doubted := doubt.MatchString(m.before) || doubtAfter.MatchString(m.after) || undecided || strings.Contains(m.after, "~~")
 	switch {
 	case doubted && m.claim.mayCreate():
 		m.claim, m.edits = introduces, false

@@ -9,23 +9,6 @@ import (
 	"strings"
 
 	"deliberate/internal/ground"
-	"deliberate/internal/ground/lazy"
-)
-
-var (
-	definite   = ending(`\b(?:the|its|our) (?:[\w'’-]+ ){0,2}`)
-	nounAfter  = lazy.New(`^ (?:test )?` + codeNoun + `\b`)
-	nounBefore = ending(`\b(?:the|its|our) (?:[\w'’-]+ )?` + codeNoun + ` `)
-	takenFrom  = ending(`\b(?:from|by|on) (?:the )?`)
-	// reasoned matches a name that a statement of fact rests on: "because §", "is checked by §".
-	reasoned = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
-	asItIs   = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
-	governed = ending(`\b(?:from|by|on|in|inside|of|via|through|with|like|after|before) (?:the )?`)
-	theOne   = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the `)
-	testName = lazy.New(`^(?:[Tt]est|Example|Benchmark|Fuzz)`)
-	reworks  = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
-	calls    = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
-	inside   = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
 )
 
 // checkSymbols reports names that the plan takes to be in the code, and that are not.
@@ -44,7 +27,9 @@ func (c *checker) checkSymbols(defs map[string][]site) {
 		var worst Finding
 		for i, m := range all {
 			// A name that the plan has brought up, shows in code or takes from the spec may be its own.
-			fresh := shown[m.Name] != nil || slices.ContainsFunc(all[:i], func(o *mention) bool { return o.claim == introduces || o.claim == doubts })
+			fresh := shown[m.Name] != nil || slices.ContainsFunc(all[:i], func(o *mention) bool {
+				return o.claim == introduces || o.claim == doubts || o.claim == names && madeFirst.MatchString(o.before) && o.amidMaking()
+			})
 			if f := c.judgeSymbol(m, defs, fresh); f.Severity == Error || worst.Severity == "" {
 				if worst = f; f.Severity == Error {
 					break
@@ -63,77 +48,65 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	if m.home != nil && c.view.Has(m.home.file) && ground.IsSource(m.home.file) {
 		home = m.home.file
 	}
-	asserted := m.claim == asserts
-	known := m.isKnown()
-	pointed := m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle) || m.describesToday())
+	asserted, known, pointed := m.claim == asserts, m.isKnown(), m.isPointed()
+	passing := m.claim == names && !m.amidMaking() && !testName.MatchString(m.Name)
 	distinct := ground.IsCompound(m.Name) || m.Called || m.Qualifier != "" || home != "" && m.Setting == ground.Inline
-	owner, owned := c.ownerOf(m, defs)
-	leaned := m.claim == names && (takenFrom.MatchString(m.before) || !makes.MatchString(m.before)) && !testName.MatchString(m.Name)
-	if !asserted && (fresh || !pointed && !known && !leaned) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
+	if !asserted && (fresh || !pointed && !known && !passing) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
 		return Finding{}
 	}
-	fault := func(sure bool, where string) Finding {
+	fault := func(severity Severity, where string) Finding {
 		name := strings.TrimPrefix(m.Qualifier+"."+m.Name, ".")
-		return Finding{MissingSymbol, errorIf(sure), m.Line, fmt.Sprintf("%s is not %s, and no task adds it%s", name, where, nearest(nearestSymbol(m, home, defs))), m.Name}
+		return Finding{MissingSymbol, severity, m.Line, fmt.Sprintf("%s is not %s, and no task adds it%s", name, where, nearest(nearestSymbol(m, home, defs))), m.Name}
 	}
 	holders := c.holders[m.Name]
 	anywhere := holders != nil || c.far[m.Name]
-	// Go keeps a name that is not exported within its folder, so no dependency has it.
-	private := c.onlyGo() && !token.IsExported(m.Name) && !strings.Contains(m.Name, "_")
-	absent := !anywhere || holders == nil && private && (asserted || known)
-	// Arguments and names in capitals are mostly locals, variables of the environment and SQL.
-	notable := m.leads && m.Qualifier == "" && m.Setting == ground.Inline && m.Name != strings.ToUpper(m.Name)
+	outOfReach := holders == nil && c.isPrivate(m)
+	absent := !anywhere || outOfReach && (asserted || known)
 
-	if owned {
-		if c.isMember(m.Name, owner) {
-			return Finding{}
-		}
+	switch owner, owned := c.ownerOf(m, defs); {
+	case owned && c.isMember(m.Name, owner):
+	case owned:
 		sure := (pointed || known || governed.MatchString(m.before) && !makes.MatchString(m.before)) && !c.inherits(owner)
-		return fault(asserted && !anywhere || sure, "a member of "+m.Qualifier+" ("+owner.file+")")
-	}
-	switch {
+		return fault(errorIf(asserted && !anywhere || sure), "a member of "+m.Qualifier+" ("+owner.file+")")
 	case home != "" && !slices.Contains(holders, home) && (asserted || defs[m.Name] == nil && (known || m.claim == changes)):
 		// "Call the existing `load` in `cart.go`" may say where the call goes.
-		return fault(absent || asserted && m.Qualifier == "" && !editing.MatchString(m.before) && !calls.MatchString(m.before), "in "+home)
-	case !absent && holders == nil && private && notable && (pointed || m.isPresupposed()):
-		return fault(false, "in the packages that the plan names")
-	case !absent:
-		return Finding{}
-	case !pointed && !known:
-		if notable && (private || m.Called || home != "" || m.isPresupposed()) {
-			return fault(private && m.isPresupposed(), "in the code")
+		return fault(errorIf(absent || asserted && m.Qualifier == "" && !editing.MatchString(m.before) && !calls.MatchString(m.before)), "in "+home)
+	case absent:
+		if severity := c.weighAbsence(m, home != "", defs[m.Qualifier] != nil); severity != "" {
+			return fault(severity, "in the code")
 		}
-	case asserted, m.Called && c.isOurs(m.Qualifier):
-		return fault(true, "in the code")
-	case private:
-		return fault(known || m.Called || m.claim == changes || calls.MatchString(m.before) || notable && (m.describesToday() || m.isPresupposed()), "in the code")
+	case outOfReach && m.isNotable() && (pointed || m.isPresupposed()):
+		return fault(Note, "in the packages that the plan names")
+	}
+	return Finding{}
+}
+
+// weighAbsence says how much it matters that m is nowhere in the code, or
+// returns "" if it is as likely a dependency's. Placed means that the plan gives
+// its file, and qualified that the code defines its qualifier.
+func (c *checker) weighAbsence(m *mention, placed, qualified bool) Severity {
+	known, pointed, notable, private := m.isKnown(), m.isPointed(), m.isNotable(), c.isPrivate(m)
+	// Go names a dependency's symbols with their package, so any other name has to be here.
+	ours := private || c.onlyGo() && (notable && !strings.Contains(m.Name, "_") || c.isOurs(m.Qualifier))
+	switch {
+	case !pointed && !known && !notable:
+	case m.claim == asserts, m.Called && c.isOurs(m.Qualifier):
+		return Error
+	case ours:
+		needed := m.claim == changes || calls.MatchString(m.before) || pointed && m.Called
+		taken := pointed && !m.block.under(todayTitle) && !variable.MatchString(m.sentence()) || m.describesToday() || m.isPresupposed()
+		return errorIf(needed && (private || notable) || private && (known || taken && (notable || qualified)))
 	case m.claim == changes || known:
-		return fault(m.Qualifier == "" && (reworks.MatchString(m.before) || m.claim == changes && m.Called), "in the code")
-	case notable && (home != "" || m.Called || calls.MatchString(m.before) || m.describesToday()):
-		return fault(false, "in the code")
+		return errorIf(m.Qualifier == "" && (reworks.MatchString(m.before) || m.claim == changes && m.Called))
+	case notable && (placed || m.Called || calls.MatchString(m.before) || m.describesToday() || m.isPresupposed()):
+		return Note
 	}
-	return Finding{} // as likely a dependency's
+	return ""
 }
 
-// isPresupposed reports whether m is spoken of as the reader knows it, as in "builds on the `load` wrapper".
-func (m *mention) isPresupposed() bool {
-	return theOne.MatchString(m.before) && !makes.MatchString(m.before) && !future.MatchString(m.sentence())
-}
-
-// describesToday reports whether m lies in an account of the code as it is.
-func (m *mention) describesToday() bool {
-	return (m.block.task == nil && m.block.under(todayTitle) || asItIs.MatchString(m.sentence())) && !future.MatchString(m.sentence()) && !makes.MatchString(m.sentence())
-}
-
-// isKnown reports whether the wording takes a symbol to be familiar, as in "the
-// `load` helper", "mirror `load`" and "from `load` in `cart.go`".
-func (m *mention) isKnown() bool {
-	if m.claim != names && m.claim < uses {
-		return false
-	}
-	titled := definite.MatchString(m.before) && nounAfter.MatchString(m.after) || nounBefore.MatchString(m.before)
-	return reasoned.MatchString(m.before) && !future.MatchString(m.after) || titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
-		consults.MatchString(m.before) && !strings.HasSuffix(m.before, "like ") || m.home != nil && takenFrom.MatchString(m.before)
+// isPrivate reports whether Go keeps m within its folder, so that no dependency has it.
+func (c *code) isPrivate(m *mention) bool {
+	return c.onlyGo() && !token.IsExported(m.Name) && !strings.Contains(m.Name, "_")
 }
 
 // isOurs reports whether a qualifier is one of the folders that the plan works in.

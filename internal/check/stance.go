@@ -1,0 +1,64 @@
+package check
+
+import (
+	"strings"
+
+	"deliberate/internal/ground"
+	"deliberate/internal/ground/lazy"
+)
+
+// The cues for how far a sentence takes a symbol for granted.
+var (
+	definite   = ending(`\b(?:the|its|our) (?:[\w'’-]+ ){0,2}`)
+	nounAfter  = lazy.New(`^ (?:test )?` + codeNoun + `\b`)
+	nounBefore = ending(`\b(?:the|its|our) (?:[\w'’-]+ )?` + codeNoun + ` `)
+	takenFrom  = ending(`\b(?:from|by|on) (?:the )?`)
+	// reasoned matches a name that a statement of fact rests on: "because §", "is checked by §".
+	reasoned  = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
+	asItIs    = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
+	governed  = ending(`\b(?:from|by|on|in|inside|of|via|through|with|like|after|before) (?:the )?`)
+	theOne    = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the `)
+	testName  = lazy.New(`^(?:[Tt]est|Example|Benchmark|Fuzz)`)
+	variable  = lazy.New(`^use § (?:to|for|as) `) // may be one that the step declares
+	madeFirst = lazy.New(`^` + makeVerb + `\b`)
+	reworks   = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
+	calls     = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
+	inside    = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
+)
+
+// isPointed reports whether the plan uses m, changes it, or steers by it.
+func (m *mention) isPointed() bool {
+	return m.claim >= uses || m.claim == names && (inside.MatchString(m.before) || m.block.under(todayTitle) || m.describesToday())
+}
+
+// isNotable reports whether m stands by itself in a span. Arguments and names
+// in capitals are mostly locals, variables of the environment and SQL.
+func (m *mention) isNotable() bool {
+	return m.leads && m.Qualifier == "" && m.Setting == ground.Inline && m.Name != strings.ToUpper(m.Name)
+}
+
+// amidMaking reports whether m may be among the things that its sentence makes.
+func (m *mention) amidMaking() bool {
+	return makes.MatchString(m.before) && !governed.MatchString(m.before)
+}
+
+// isPresupposed reports whether m is spoken of as the reader knows it, as in "builds on the `load` wrapper".
+func (m *mention) isPresupposed() bool {
+	return theOne.MatchString(m.before) && !makes.MatchString(m.before) && !future.MatchString(m.sentence())
+}
+
+// describesToday reports whether m lies in an account of the code as it is.
+func (m *mention) describesToday() bool {
+	return (m.block.task == nil && m.block.under(todayTitle) || asItIs.MatchString(m.sentence())) && !future.MatchString(m.sentence()) && !makes.MatchString(m.sentence())
+}
+
+// isKnown reports whether the wording takes a symbol to be familiar, as in "the
+// `load` helper", "mirror `load`" and "from `load` in `cart.go`".
+func (m *mention) isKnown() bool {
+	if m.claim != names && m.claim < uses {
+		return false
+	}
+	titled := definite.MatchString(m.before) && nounAfter.MatchString(m.after) || nounBefore.MatchString(m.before)
+	return reasoned.MatchString(m.before) && !future.MatchString(m.after) || titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
+		consults.MatchString(m.before) && !strings.HasSuffix(m.before, "like ") || m.home != nil && takenFrom.MatchString(m.before)
+}
