@@ -95,11 +95,6 @@ func TestTheRealClaudeCodeStartsARunOverMCP(t *testing.T) {
 }
 
 func TestTheMCPInspectorFindsTheToolsPortableAndCallsOne(t *testing.T) {
-	if os.Getenv("CI") == "true" && os.Getenv(agentsVariable) == "" { // there is still a network
-		install := exec.Command("../../.ci/inspector")
-		install.Stderr = t.Output()
-		must(t, install.Run())
-	}
 	bin := withRealAgents(t)
 	if bin == "" {
 		return

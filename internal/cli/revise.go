@@ -57,7 +57,6 @@ func (a *app) revising(prepare func(context.Context, convene.Revision) (*convene
 				return nil, err
 			}
 			c.Lines = append(c.Lines, committed...)
-			a.equip(&c.Start)
 			return c, nil
 		})
 	}

@@ -35,6 +35,7 @@ func (a *app) start(ctx context.Context, f startFlags, o *convene.Options, prepa
 	if err != nil {
 		return err
 	}
+	a.equip(&c.Start)
 	settings := defaultSettings
 	settings.Model, settings.Seats = a.config.Model, map[string]string{}
 	for _, s := range c.Start.Seats {

@@ -74,6 +74,9 @@ func (a *app) printStatus(p *printer, log *journal.Log, s report.Summary) {
 		for _, seat := range s.Hosts {
 			p.Line("%s", a.nextCommand(log, seat))
 		}
+		if len(log.Start.Seats) > len(s.Hosts) {
+			p.Line("More seats may fall due. Whoever leads the run is told of each by: %s", a.commandLine("next", a.ref(log), "--lead", "--wait", hostWait))
+		}
 	case s.State == journal.Waiting:
 		if s.Diff != "" {
 			printChanges(p, log, s)
