@@ -17,7 +17,7 @@ var (
 	reasoned  = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
 	asItIs    = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
 	governed  = ending(`\b(?:from|by|on|in|inside|of|via|through|with|like|after|before) (?:the )?`)
-	theOne    = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the `)
+	theOne    = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the (?:\w+['’]s )?`)
 	testName  = lazy.New(`^(?:[Tt]est|Example|Benchmark|Fuzz)`)
 	variable  = lazy.New(`^use § (?:to|for|as) `) // may be one that the step declares
 	madeFirst = lazy.New(`^` + makeVerb + `\b`)

@@ -49,7 +49,8 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 		home = m.home.file
 	}
 	asserted, known, pointed := m.claim == asserts, m.isKnown(), m.isPointed()
-	passing := m.claim == names && !m.amidMaking() && !testName.MatchString(m.Name)
+	owner, owned := c.ownerOf(m, defs)
+	passing := m.claim == names && (!m.amidMaking() || owned && !madeFirst.MatchString(m.before)) && !testName.MatchString(m.Name)
 	distinct := ground.IsCompound(m.Name) || m.Called || m.Qualifier != "" || home != "" && m.Setting == ground.Inline
 	if !asserted && (fresh || !pointed && !known && !passing) || !distinct || m.Setting == ground.Prose && !m.Called && home == "" {
 		return Finding{}
@@ -63,10 +64,10 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 	outOfReach := holders == nil && c.isPrivate(m)
 	absent := !anywhere || outOfReach && (asserted || known)
 
-	switch owner, owned := c.ownerOf(m, defs); {
+	switch {
 	case owned && c.isMember(m.Name, owner):
 	case owned:
-		sure := (pointed || known || governed.MatchString(m.before) && !makes.MatchString(m.before)) && !c.inherits(owner)
+		sure := (pointed || known || asItIs.MatchString(m.after) || governed.MatchString(m.before) && !makes.MatchString(m.before)) && !c.inherits(owner)
 		return fault(errorIf(asserted && !anywhere || sure), "a member of "+m.Qualifier+" ("+owner.file+")")
 	case home != "" && !slices.Contains(holders, home) && (asserted || defs[m.Name] == nil && (known || m.claim == changes)):
 		// "Call the existing `load` in `cart.go`" may say where the call goes.

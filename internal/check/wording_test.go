@@ -10,6 +10,7 @@ import (
 func TestATypeHasOnlyItsOwnMembers(t *testing.T) {
 	expect(t, "missing-symbol Flush", steps(
 		"Call 'Cart.Flush' in 'cart/cart.go' for each order.",
+		"Skip the test and go to 'Cart.Flush', which rounds today.",
 		"The totals in 'Cart.Flush' carry over.",
 	)...)
 	expect(t, "missing-symbol sumPrices", steps("Call 'Cart.sumPrices' first.")...)
