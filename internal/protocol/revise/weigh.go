@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"deliberate/internal/doc"
 	"deliberate/internal/evidence"
@@ -207,15 +208,26 @@ func (w *weighing) checkStance(t Turn) {
 func (w *weighing) earned(basis string) bool {
 	var names []string
 	for _, f := range slices.Concat(w.panel.facts, w.facts) {
-		names = append(names, regexp.QuoteMeta(f.own))
+		names = append(names, f.own)
 		for _, v := range f.Evidence {
 			if f.Seat == w.Seat && v.Line > 0 {
-				names = append(names, regexp.QuoteMeta(path.Base(v.Path)))
+				names = append(names, path.Base(v.Path))
 			} else if f.Seat == w.Seat && v.Path != "." {
-				names = append(names, regexp.QuoteMeta(v.Path))
+				names = append(names, v.Path)
 			}
 		}
 	}
-	named, err := regexp.MatchString(`(?i)(^|[^\pL\pN_-])(`+strings.Join(names, "|")+`)($|[^\pL\pN_-])`, basis)
-	return len(names) > 0 && err == nil && named
+	return slices.ContainsFunc(names, func(name string) bool { return mentions(basis, name) })
+}
+
+// mentions reports whether name stands in text, in any case, and not as part of a longer name.
+func mentions(text, name string) bool {
+	joins := func(r rune, _ int) bool { return unicode.In(r, unicode.L, unicode.N) || r == '_' || r == '-' }
+	text, name = strings.ToLower(text), strings.ToLower(name)
+	for at := range text {
+		if rest, ok := strings.CutPrefix(text[at:], name); ok && !joins(utf8.DecodeLastRuneInString(text[:at])) && !joins(utf8.DecodeRuneInString(rest)) {
+			return true
+		}
+	}
+	return false
 }

@@ -119,8 +119,9 @@ func (v *review) attack() error {
 		Claims  int
 	}{v.Subject, v.Name, len(v.Claims)}
 	var questions []run.Question[Attack]
+	schema := v.schema()
 	for _, seat := range v.Seats.Skeptics {
-		questions = append(questions, run.Question[Attack]{Key: "attack/" + seat, Seat: seat, Kind: "attack", Data: task, Schema: v.schema(), Check: v.check})
+		questions = append(questions, run.Question[Attack]{Key: "attack/" + seat, Seat: seat, Kind: "attack", Data: task, Schema: schema, Check: v.check})
 	}
 	replies, err := run.AskQuorum(v.run, questions, v.Gate.quorum(), nil)
 	if err != nil {
