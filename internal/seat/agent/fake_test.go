@@ -108,7 +108,7 @@ func (withToken) RoundTrip(r *http.Request) (*http.Response, error) {
 func isolate(t *testing.T) string {
 	home := t.TempDir()
 	t.Setenv("PATH", filepath.SplitList(os.Getenv("PATH"))[0])
-	for _, name := range []string{"HOME", "USERPROFILE", "LocalAppData", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+	for _, name := range []string{"HOME", "USERPROFILE", "LocalAppData", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"} {
 		t.Setenv(name, home)
 	}
 	for _, name := range append(slices.Clone(geminiLogins), "CODEX_API_KEY") {

@@ -17,9 +17,6 @@ const (
 	failed     seat.FaultKind = "the agent failed"
 )
 
-// shownRunes bounds each quotation of an agent's output.
-const shownRunes = 400
-
 // Agents reword their providers' errors, and add those of subscriptions.
 var (
 	saysOutOfQuota = regexp.MustCompile(`(?i)(hit|reached) your [\w -]*limit|(usage|weekly|hour) limit (is |has been )?reached|usage_limit_reached|` +
@@ -30,8 +27,6 @@ var (
 	saysCut          = regexp.MustCompile(`output token maximum|reason: max_output_tokens`)
 	saysTransient    = regexp.MustCompile(`(?i)stream disconnected|connection (error|refused|failed)|fetch failed|unable to connect|high demand|overloaded`)
 	saysStatus       = regexp.MustCompile(`(?i)(?:^|status"?:? ?|"code": ?|error:? \(?)([45]\d\d)\b`)
-
-	secretName = regexp.MustCompile(`(?i)KEY|TOKEN|SECRET|PASSWORD`)
 )
 
 // judge returns what is wrong with a turn that has ended, or nil.
@@ -81,7 +76,7 @@ func kindOf(status int, said string) seat.FaultKind {
 		return loggedOut
 	case saysUnknownModel.MatchString(said):
 		return seat.UnknownModel
-	case saysOverflow.MatchString(said):
+	case saysOverflow.MatchString(said) || kind == seat.Oversized: // an agent sets its own limit on output
 		return seat.Overflow
 	case saysCut.MatchString(said):
 		return seat.Cut
@@ -103,19 +98,4 @@ func (p *process) fault(kind seat.FaultKind, what, fix string) *seat.Fault {
 		detail += "; " + fix
 	}
 	return &seat.Fault{Kind: kind, Detail: detail, Usage: p.report.usage}
-}
-
-// quote returns the end of text on one line, without the secrets that are in env.
-func quote(text string, env []string) string {
-	const shortestSecret = 8
-	for _, variable := range env {
-		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestSecret && secretName.MatchString(name) {
-			text = strings.ReplaceAll(text, value, "$"+name)
-		}
-	}
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > shownRunes {
-		return "…" + string(runes[len(runes)-shownRunes:])
-	}
-	return string(runes)
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -26,6 +27,7 @@ func TestAFailedTurnIsNamedWithItsFix(t *testing.T) {
 	}{
 		{"logged out", "claude-code", begins + `out {"type":"result","is_error":true,"result":"Not logged in · Please run /login"}`, loggedOut, "claude auth login"},
 		{"a key is not shown", "gemini-cli", "err status: 401, a-dummy-key is revoked", loggedOut, "$GEMINI_API_KEY is revoked"},
+		{"nor one from a keychain", "codex", "err status: 401, sk-" + strings.Repeat("a1", 20) + " is revoked", loggedOut, "401, [key] is revoked"},
 		{"quota as the answer", "claude-code", begins + `out {"type":"result","result":"You've hit your limit · resets 5pm"}`, seat.OutOfCredit, "resets 5pm; wait"},
 		{"quota as plain text", "codex", "out You've hit your usage limit.", seat.OutOfCredit, "exit status 0 (stderr: You've hit"},
 		{"quota with exit 0", "pi", piBegins + `out {"type":"message_end","message":{"role":"assistant","stopReason":"error","errorMessage":"429 insufficient_quota"}}` + "\n" + piEnds, seat.OutOfCredit, "another model"},
