@@ -18,6 +18,8 @@ const (
 	// maxOutput caps a reply, reasoning included. One that is cut there gets a
 	// single second try with twice the room.
 	maxOutput = 32_000
+	// For a provider that allows less, the cap is halved, down to minOutput.
+	minOutput = 4000
 
 	maxTries   = 5
 	firstWait  = 500 * time.Millisecond
@@ -36,8 +38,11 @@ func (s *Session) call(ctx context.Context, req run.Request, m Model, call seat.
 		if wait == 0 {
 			return err
 		}
-		if faultKind(err) == seat.Cut {
+		switch faultKind(err) {
+		case seat.Cut:
 			call.MaxTokens *= 2
+		case seat.Oversized:
+			call.MaxTokens /= 2
 		}
 		select {
 		case <-time.After(wait):
@@ -47,10 +52,26 @@ func (s *Session) call(ctx context.Context, req run.Request, m Model, call seat.
 	}
 }
 
+// outputCap returns the cap for a seat's next call: maxOutput, halved for each
+// time that its provider has asked for less since the conversation or the
+// settings last began anew.
+func outputCap(log *journal.Log, name string) int {
+	tokens := maxOutput
+	for _, e := range log.Entries {
+		switch own := e.Seat == name && e.Fault != nil; {
+		case e.Settings != nil, own && e.Fault.Kind == seat.Overflow:
+			tokens = maxOutput
+		case own && e.Fault.Kind == seat.Oversized && e.Fault.Wait > 0:
+			tokens /= 2
+		}
+	}
+	return tokens
+}
+
 // patience returns how long to wait after the nth try, or zero to give up.
 func patience(f *seat.Fault, n, maxTokens int) time.Duration {
 	switch {
-	case f.Kind == seat.Cut && maxTokens == maxOutput:
+	case f.Kind == seat.Cut && maxTokens == maxOutput, f.Kind == seat.Oversized && maxTokens <= maxOutput:
 		return time.Millisecond
 	case f.RetryAfter > maxWait:
 		return 0
@@ -95,6 +116,8 @@ func (s *Session) try(ctx context.Context, req run.Request, m Model, call seat.C
 		fault, flags = &seat.Fault{Kind: seat.TimedOut, Detail: fmt.Sprintf("the limit is %s", timeout)}, "--timeout DURATION"
 	case !classified:
 		fault = &seat.Fault{Kind: seat.Rejected, Detail: err.Error()}
+	case fault.Kind == seat.Oversized && call.MaxTokens <= minOutput:
+		fault.Kind = seat.Overflow // only a shorter prompt can help now
 	}
 	entry.Fault = &journal.Fault{Spend: m.spend(fault.Usage), Kind: fault.Kind, Detail: fault.Detail}
 	if retry != nil {

@@ -85,7 +85,7 @@ func (s *Session) step(ctx context.Context, req run.Request, m Model, t journal.
 	if t.Steps >= maxSteps {
 		return &failure{req.Seat, m.Name, fmt.Errorf("no answer within the limit of %d steps", maxSteps), otherModel(req.Seat)}
 	}
-	call := seat.Call{System: t.System, Messages: t.Messages, Schema: req.Schema, MaxTokens: maxOutput}
+	call := seat.Call{System: t.System, Messages: t.Messages, Schema: req.Schema, MaxTokens: outputCap(s.Log(), req.Seat)}
 	call.Tools = tool.Specs(m.tools(s.Log().Seat(req.Seat)))
 	return s.call(ctx, req, m, call)
 }

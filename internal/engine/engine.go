@@ -42,6 +42,8 @@ type Model struct {
 	// must find all that it reads in its prompt. It is zero for the rest.
 	Window int
 	Price  *price.Price // nil if unknown
+	// Pinged is what [Model.Ping] has used. A new run on the model counts it as its own.
+	Pinged seat.Usage
 }
 
 // A Session is a run that this process holds.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,13 +23,17 @@ var ping = seat.Call{Messages: []seat.Message{{Role: seat.User, Text: "ping"}}, 
 
 // Ping makes the smallest of calls, once and outside any run. A reply that is
 // cut at its few tokens has shown that the model answers.
-func (m Model) Ping(ctx context.Context) error {
+func (m *Model) Ping(ctx context.Context) error {
 	if m.Window > 0 { // asking for the window has found the model
 		return nil
 	}
 	limited, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	_, err := m.Generate(limited, ping)
+	reply, err := m.Generate(limited, ping)
+	if fault, ok := errors.AsType[*seat.Fault](err); ok {
+		reply.Usage = fault.Usage
+	}
+	m.Pinged = m.Pinged.Plus(reply.Usage)
 	switch {
 	case err == nil || faultKind(err) == seat.Cut:
 		return nil
@@ -75,13 +80,15 @@ func (s *Session) preflight(ctx context.Context) ([]*failure, error) {
 			seats, models = append(seats, st.Name), append(models, model)
 		}
 	}
-	if len(models) < 2 {
-		return nil, nil
-	}
 	return together(seats, func(name string) error {
 		m, err := s.model(ctx, name)
-		if err != nil || m.Window > 0 { // asking for the window has found the model
+		switch {
+		case err != nil:
 			return err
+		case m.Pinged.Total() > 0:
+			return s.countPing(name, m)
+		case len(models) == 1, m.Window > 0: // asking for the window has found the model
+			return nil
 		}
 		_, err = s.try(ctx, run.Request{Seat: name}, m, ping, probeTimeout, nil)
 		switch faultKind(err) {
@@ -90,4 +97,12 @@ func (s *Session) preflight(ctx context.Context) ([]*failure, error) {
 		}
 		return err
 	})
+}
+
+// countPing journals the ping that a model got before the run began.
+func (s *Session) countPing(name string, m Model) error {
+	if err := s.append(journal.Entry{Seat: name, Call: &journal.Call{Model: m.Name}}); err != nil {
+		return err
+	}
+	return s.append(journal.Entry{Seat: name, Reply: &journal.Reply{Spend: m.spend(m.Pinged), Model: m.Name}})
 }

@@ -86,7 +86,7 @@ func opening(log *journal.Log, state run.State, req run.Request, m Model) *journ
 		// A third of the window stays free for the answer and its repairs.
 		whole := p.Dossier
 		p.Dossier = nil
-		p.Dossier = fit(whole, m.Window*bytesPerToken*2/3-len(req.Brief)-len(p.render("whole")))
+		p.Dossier = fit(whole, log.Start.Mounts, m.Window*bytesPerToken*2/3-len(req.Brief)-len(p.render("whole")))
 	}
 	sent := &journal.Sent{Message: seat.Message{Role: seat.User, Text: p.render("whole")}}
 	if p.Fresh {
@@ -98,10 +98,12 @@ func opening(log *journal.Log, state run.State, req run.Request, m Model) *journ
 	return sent
 }
 
-// fit returns the most useful excerpts that fit in room bytes.
-func fit(dossier []repo.Excerpt, room int) (kept []repo.Excerpt) {
+// fit returns the most useful excerpts that fit in room bytes. Files that the
+// user named are kept even if they do not: the model then reads them or refuses.
+func fit(dossier []repo.Excerpt, named []repo.Mount, room int) (kept []repo.Excerpt) {
 	for _, e := range dossier {
-		if size := len(e.String()); size <= room {
+		isNamed := slices.ContainsFunc(named, func(m repo.Mount) bool { return m.Path == e.Path })
+		if size := len(e.String()); size <= room || isNamed {
 			kept, room = append(kept, e), room-size
 		}
 	}

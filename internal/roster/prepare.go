@@ -47,6 +47,9 @@ func (r *Roster) Prepare(ctx context.Context, name string) Readiness {
 		return Readiness{ModelUnavailable, "not-loaded", err.Error(), r.fix(name, err)}
 	}
 	err = m.Ping(ctx)
+	r.mu.Lock()
+	r.models[name] = m // with what the ping used
+	r.mu.Unlock()
 	// That gateway may turn away a request that is part of no conversation,
 	// which says nothing about the model.
 	if err == nil || strings.HasPrefix(name, openCodeGo+"/") && saysNoSession.MatchString(err.Error()) {

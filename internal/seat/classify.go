@@ -21,12 +21,16 @@ var (
 		`specified (workspace )?API usage limits|credits are depleted|"quotaId":\s*"[^"]*(PerDay|Daily)|\blimit: 0(\s|[,"\\]|$)`)
 	saysOverflow = regexp.MustCompile(`(?i)prompt is too long|context_length_exceeded|maximum context length|` +
 		`exceeds? (the )?(available )?context (window|size|length|limit)|input token count.*exceeds the maximum`)
+	// MaxTokens counts against a model's cap on output, at some providers also
+	// against its context, and at some against the account's tokens per minute.
+	saysOversized = regexp.MustCompile(`(?i)max_?(output_?|completion_|new_)?tokens.{0,120}(too large|less than|at most|maximum|exceed|range|limited|\[1, ?\d)|` +
+		`\d in the (completion|output)\)|requested \d+ output tokens|request too large .{0,200}tokens per min`)
 	saysRateLimited  = regexp.MustCompile(`rate_limit_e(rror|xceeded)|RESOURCE_EXHAUSTED|"code":\s*429\b`)
 	saysUnauthorized = regexp.MustCompile(`API_KEY_INVALID|invalid_api_key`)
 	saysUnknownModel = regexp.MustCompile(`model_not_found|not a valid model ID`)
 	saysRefused      = regexp.MustCompile(`"(invalid_prompt|content_filter|[a-z]+_policy(_violation)?)"`)
 
-	retryDelay = regexp.MustCompile(`"retryDelay":\s*"([^"]+)"`)
+	retryDelay = regexp.MustCompile(`(?:"retryDelay":\s*"|try again in )((?:[\d.]+(?:ms|[hms]))+)`)
 )
 
 // Classify reads a provider's report of a failure. For an error event inside a
@@ -46,6 +50,8 @@ func kindOf(status int, body []byte) FaultKind {
 	switch {
 	case status == http.StatusPaymentRequired || saysOutOfCredit.Match(body):
 		return OutOfCredit
+	case saysOversized.Match(body):
+		return Oversized
 	case status == http.StatusTooManyRequests || saysRateLimited.Match(body):
 		return RateLimited
 	case status == http.StatusRequestEntityTooLarge || saysOverflow.Match(body):

@@ -27,6 +27,14 @@ func TestBodyOutranksStatus(t *testing.T) {
 		{200, `{"code":"bio_policy"}`, Refused},
 		{500, `{"error":{"message":"the request exceeds the available context size"}}`, Overflow},
 		{403, `{"error":{"code":"model_not_found"}}`, UnknownModel},
+		{400, `{"error":{"message":"max_tokens is too large: 32000. This model supports at most 4096 completion tokens"}}`, Oversized},
+		{400, `{"error":{"message":"max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens"}}`, Oversized},
+		{400, `{"error":{"message":"Invalid max_tokens value, the valid range of max_tokens is [1, 8192]"}}`, Oversized},
+		{400, `{"error":{"message":"Range of max_tokens should be [1, 8192]"}}`, Oversized},
+		{400, `{"message":"maximum context length is 16384 tokens. However, you requested 32568 tokens (568 in the messages, 32000 in the completion)"}`, Oversized},
+		{413, `{"error":{"message":"Request too large for model m on tokens per minute (TPM): Limit 8000, Requested 32979","code":"rate_limit_exceeded"}}`, Oversized},
+		{400, `{"error":{"message":"'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."}}`, Rejected},
+		{402, `{"error":{"message":"This needs more credits, or fewer max_tokens: at most 900"}}`, OutOfCredit},
 		{403, ``, Unauthorized},
 		{413, ``, Overflow},
 		{408, ``, Transient},
@@ -68,6 +76,7 @@ func TestRetryAfterInEveryForm(t *testing.T) {
 		{http.Header{"Retry-After": {"Sat, 02 Jan 2027 11:00:00 GMT"}, "Date": {noon}}, "", 0},
 		{http.Header{"Retry-After": {"-1"}}, "", 0},
 		{http.Header{"Retry-After": {"soon"}}, "", 0},
+		{nil, `{"message": "Please try again in 1m4.5s."}`, 64500 * time.Millisecond},
 		{nil, `{"retryDelay": "34.07s"}`, 34070 * time.Millisecond},
 	} {
 		if got := Classify(429, c.header, []byte(c.body)).RetryAfter; got != c.want {

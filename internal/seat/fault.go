@@ -19,11 +19,13 @@ func (f *Fault) Error() string { return string(f.Kind) + ": " + f.Detail }
 // A FaultKind is a class of failure, worded for the user.
 type FaultKind string
 
-// The engine retries the first three kinds, and stops at the rest.
+// The engine retries the first four kinds, and stops at the rest.
 const (
 	Transient   FaultKind = "the provider failed" // 5xx, a lost connection, a broken or empty stream
 	RateLimited FaultKind = "the provider's rate limit is reached"
 	Cut         FaultKind = "the reply was cut at the output limit"
+	// Oversized says that MaxTokens, alone or with the prompt, is over a limit.
+	Oversized FaultKind = "the provider allows less output than was asked for"
 
 	TimedOut     FaultKind = "the model did not answer in time"
 	Unauthorized FaultKind = "the provider refused the key"

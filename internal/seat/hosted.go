@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	maxErrorBody = 1 << 20 // bytes read of a response that reports a failure
-	maxDetail    = 1000    // bytes kept of the provider's words
-	minKey       = 4       // a shorter key is a placeholder, and hiding it would garble words
+	maxStream    = 128 << 20 // bytes read of a reply: 2 kB of framing for each of 64,000 tokens
+	maxErrorBody = 1 << 20   // bytes read of a response that reports a failure
+	maxDetail    = 1000      // bytes kept of the provider's words
+	minKey       = 4         // a shorter key is a placeholder, and hiding it would garble words
 )
 
 // Key returns the value of the first of the variables that is set. Its error
@@ -57,8 +58,12 @@ type faultTransport struct{}
 
 func (faultTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	res, err := http.DefaultTransport.RoundTrip(req)
-	if err != nil || res.StatusCode < http.StatusMultipleChoices {
-		return res, err
+	if err != nil {
+		return nil, err
+	}
+	if res.StatusCode < http.StatusMultipleChoices {
+		res.Body = http.MaxBytesReader(nil, res.Body, maxStream)
+		return res, nil
 	}
 	defer res.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(res.Body, maxErrorBody)) // the status stands without it

@@ -34,6 +34,7 @@ var stops = seat.Stops{
 	"BLOCKLIST":                 seat.Refused,
 	"PROHIBITED_CONTENT":        seat.Refused,
 	"SPII":                      seat.Refused,
+	"MODEL_ARMOR":               seat.Refused,
 	"ESCALATION":                seat.Refused,
 	"PUP_LIMITED_DISABLED":      seat.Unauthorized,
 	"MISSING_THOUGHT_SIGNATURE": seat.Rejected,

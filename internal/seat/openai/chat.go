@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 
 	sdk "github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
@@ -17,8 +18,12 @@ var chatStops = seat.Stops{
 	"eos":            "",
 	"tool_calls":     "",
 	"length":         seat.Cut,
+	"model_length":   seat.Overflow,
 	"content_filter": seat.Refused,
 }
+
+// OpenAI's reasoning models refuse max_tokens, also through Azure and gateways.
+var refusesMaxTokens = regexp.MustCompile(`^(o\d|gpt-[5-9])`)
 
 type chatModel struct {
 	id, base, key string
@@ -70,9 +75,14 @@ func (m *chatModel) stream(ctx context.Context, call seat.Call) (reply seat.Repl
 }
 
 // request keeps to the fields that compatible servers have long understood,
-// which is why it says max_tokens and marks no cache breakpoint.
+// which is why it prefers max_tokens and marks no cache breakpoint.
 func (m *chatModel) request(call seat.Call) sdk.ChatCompletionNewParams {
-	params := sdk.ChatCompletionNewParams{Model: m.id, MaxTokens: sdk.Int(int64(call.MaxTokens))}
+	params := sdk.ChatCompletionNewParams{Model: m.id}
+	if limit := sdk.Int(int64(call.MaxTokens)); refusesMaxTokens.MatchString(m.id) {
+		params.MaxCompletionTokens = limit
+	} else {
+		params.MaxTokens = limit
+	}
 	params.ReasoningEffort = effort(call.Thinking)
 	params.StreamOptions.IncludeUsage = sdk.Bool(true)
 	for _, tool := range call.Tools {

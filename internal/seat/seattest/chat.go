@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"strings"
 
 	"deliberate/internal/seat"
 )
@@ -31,6 +32,7 @@ func parseChat(_ *http.Request, t *transcript) error {
 	var body struct {
 		Model     string `json:"model"`
 		MaxTokens int    `json:"max_tokens"`
+		MaxOutput int    `json:"max_completion_tokens"`
 		Stream    bool   `json:"stream"`
 		Effort    string `json:"reasoning_effort"`
 		Options   struct {
@@ -58,8 +60,10 @@ func parseChat(_ *http.Request, t *transcript) error {
 		return errNotStreamed
 	case !body.Options.Usage:
 		return errors.New("without include_usage the stream has no counts")
+	case strings.HasPrefix(body.Model, "gpt-6") != (body.MaxTokens == 0):
+		return errors.New("OpenAI's reasoning models take max_completion_tokens, and other models max_tokens")
 	}
-	t.Model, t.MaxTokens = body.Model, body.MaxTokens
+	t.Model, t.MaxTokens = body.Model, body.MaxTokens+body.MaxOutput
 	for _, tool := range body.Tools {
 		if strict := tool.Function.Strict; strict != nil && *strict {
 			return errors.New("a tool is strict")

@@ -188,6 +188,7 @@ func TestEveryFaultIsClassifiedAndNeverRetried(t *testing.T) {
 		{seattest.RateLimited, seat.RateLimited, "too many requests", all},
 		{seattest.UnknownModel, seat.UnknownModel, "no such model", all},
 		{seattest.Overflow, seat.Overflow, "too many tokens", all},
+		{seattest.OverCap, seat.Oversized, "maximum", all},
 		{seattest.BadRequest, seat.Rejected, "a bad request", all},
 		{seattest.ServerError, seat.Transient, "an outage", all},
 		{seattest.ErrorEvent, seat.Transient, "an outage", all},

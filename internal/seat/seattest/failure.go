@@ -15,6 +15,7 @@ var messages = map[Fault]string{
 	RateLimited:     "simulated: too many requests",
 	UnknownModel:    "simulated: no such model",
 	Overflow:        "simulated: too many tokens",
+	OverCap:         "simulated: max_tokens is above this model's maximum",
 	BadRequest:      "simulated: a bad request",
 	ServerError:     "simulated: an outage",
 }
@@ -26,6 +27,7 @@ var statuses = map[Fault]int{
 	RateLimited:     http.StatusTooManyRequests,
 	UnknownModel:    http.StatusNotFound,
 	Overflow:        http.StatusBadRequest,
+	OverCap:         http.StatusBadRequest,
 	BadRequest:      http.StatusBadRequest,
 	ServerError:     http.StatusInternalServerError,
 }
@@ -33,6 +35,7 @@ var statuses = map[Fault]int{
 func (d dialect) fail(w http.ResponseWriter, res Response, message string) {
 	if res.RetryAfter > 0 && d.api != Gemini {
 		w.Header().Set("Retry-After", fmt.Sprint(int(res.RetryAfter.Seconds())))
+		w.Header().Set("Retry-After-Ms", fmt.Sprint(res.RetryAfter.Milliseconds()))
 	}
 	w.Header().Set("Content-Type", "application/json")
 	status, body := d.failure(res, message)
@@ -82,7 +85,7 @@ func geminiFailure(res Response, message string) (int, any) {
 		report["message"] = "You exceeded your current quota; " + message
 		report["details"] = []object{
 			{"@type": rpc + "QuotaFailure", "violations": []object{{"quotaId": "GenerateRequests" + period + "PerProjectPerModel"}}},
-			{"@type": rpc + "RetryInfo", "retryDelay": fmt.Sprintf("%ds", int(res.RetryAfter.Seconds()))},
+			{"@type": rpc + "RetryInfo", "retryDelay": fmt.Sprintf("%gs", res.RetryAfter.Seconds())},
 		}
 	case Overflow:
 		report["message"] = "The input token count (9) exceeds the maximum; " + message

@@ -59,7 +59,7 @@ type Response struct {
 	// for cache reads or writes reports them as input.
 	Usage seat.Usage
 	Fault Fault
-	// RetryAfter goes with a failing status, in whole seconds.
+	// RetryAfter goes with a failing status.
 	RetryAfter time.Duration
 }
 
@@ -75,6 +75,7 @@ const (
 	RateLimited     Fault = "rate-limited"
 	UnknownModel    Fault = "unknown-model"
 	Overflow        Fault = "overflow"
+	OverCap         Fault = "over-cap" // of output tokens
 	BadRequest      Fault = "bad-request"
 	ServerError     Fault = "server-error"
 )
