@@ -78,6 +78,9 @@ func (o Options) read(what, name string) (input, error) {
 	case strings.TrimSpace(in.text) == "":
 		return in, hint.With(fmt.Errorf("read %s %s: it is empty", what, name), "write the %s first, and check that it was saved", what)
 	}
+	if err := checkNesting(in.text); err != nil {
+		return in, hint.With(fmt.Errorf("read %s %s: %w", what, name, err), "take that passage out, or flatten it")
+	}
 	return in, nil
 }
 

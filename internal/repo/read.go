@@ -81,6 +81,9 @@ func (rd *reader) text(name string, want needles) (string, error) {
 	if err != nil {
 		return "", ErrBinary
 	}
+	if !strings.Contains(text, "\n") { // its lines may end in CR alone
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	return blankKeys(text), nil
 }
 
