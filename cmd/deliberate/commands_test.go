@@ -108,7 +108,7 @@ func lookUp(text, path string) (string, error) {
 	return string(data), err
 }
 
-// encode FORM FILE... rewrites UTF-8 files as crlf, bom, utf16, cp1252 or binary.
+// encode FORM FILE... rewrites UTF-8 files as crlf, cr, bom, utf16, cp1252 or binary.
 func encode(ts *testscript.TestScript, args []string) error {
 	for _, name := range args[1:] {
 		text, err := encoded(args[0], ts.ReadFile(name))
@@ -123,6 +123,8 @@ func encoded(form, text string) (string, error) {
 	switch form {
 	case "crlf":
 		return strings.ReplaceAll(text, "\n", "\r\n"), nil
+	case "cr":
+		return strings.ReplaceAll(text, "\n", "\r"), nil
 	case "bom":
 		return unicode.UTF8BOM.NewEncoder().String(text)
 	case "utf16":

@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"deliberate": main}) }
+func TestMain(m *testing.M) { testscript.Main(withoutAgents{m}, map[string]func(){"deliberate": main}) }
 
 // TestScripts runs each testdata/AREA/NAME.txtar against the real program. A
 // script has testscript's commands and these, each documented at its function.
