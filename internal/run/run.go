@@ -69,7 +69,7 @@ type State struct {
 	Pending  []Request
 	Choices  []Choice        // waiting for the user
 	Stall    string          // why the protocol cannot go on as things are
-	Retired  []string        // seats whose stage is over
+	Retired  []string        // seats whose work is over
 	Lines    []string        // what has happened so far, for people
 	Votes    map[string]Vote // by seat
 	Result   *Result
@@ -115,12 +115,17 @@ func Stage(r *Run, name string, p Protocol, input any, artifact string) (*Result
 	}
 	asked := len(r.state.Answered)
 	result, err := p.play(&Run{replay: r.replay, prompts: p.prompts, prefix: r.prefix + name + "/", artifact: artifact}, raw)
-	if err == nil && r.stop == nil {
-		for _, req := range r.state.Answered[asked:] {
-			r.state.Retired = append(r.state.Retired, req.Seat)
-		}
+	for _, req := range r.state.Answered[asked:] {
+		r.Retire(req.Seat)
 	}
 	return result, err
+}
+
+// Retire says that a seat will be asked nothing more, so that its worker can go.
+func (r *Run) Retire(seat string) {
+	if r.stop == nil {
+		r.state.Retired = append(r.state.Retired, seat)
+	}
 }
 
 // Say adds a line to the account of the run's progress.

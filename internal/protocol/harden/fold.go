@@ -69,6 +69,7 @@ func (c *chain) fold() (moved bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	c.run.Retire(Editor)
 	proposal, changes, _ := c.weigh(reply.Value, due)
 	c.result.Proposal, c.result.Changes = proposal, append(c.result.Changes, changes...)
 	for _, left := range reply.Value.Left {
