@@ -92,7 +92,7 @@ func (s *Session) preflight(ctx context.Context) ([]*failure, error) {
 		}
 		_, err = s.try(ctx, run.Request{Seat: name}, m, ping, probeTimeout, nil)
 		switch faultKind(err) {
-		case seat.Cut, seat.Transient, seat.RateLimited, seat.Refused, seat.Rejected, seat.TimedOut:
+		case seat.Cut, seat.Transient, seat.RateLimited, seat.Refused, seat.Rejected, seat.Overflow, seat.TimedOut:
 			return nil // these say nothing about a real call
 		}
 		return err

@@ -20,7 +20,8 @@ var (
 	saysOutOfCredit = regexp.MustCompile(`(?i)insufficient_quota|credit.balance|billing_error|spend_limit|usage_limit_exceeded|` +
 		`specified (workspace )?API usage limits|credits are depleted|"quotaId":\s*"[^"]*(PerDay|Daily)|\blimit: 0(\s|[,"\\]|$)`)
 	saysOverflow = regexp.MustCompile(`(?i)prompt is too long|context_length_exceeded|maximum context length|` +
-		`exceeds? (the )?(available )?context (window|size|length|limit)|input token count.*exceeds the maximum`)
+		`exceeds? (the )?(available )?context (window|size|length|limit)|input token count.*exceeds the maximum|` +
+		`maximum prompt length|reduce the length of the messages|input is too long|longer than the model'?s context`)
 	// MaxTokens counts against a model's cap on output, at some providers also
 	// against its context, and at some against the account's tokens per minute.
 	saysOversized = regexp.MustCompile(`(?i)max_?(output_?|completion_|new_)?tokens.{0,120}(too large|less than|at most|maximum|exceed|range|limited|\[1, ?\d)|` +

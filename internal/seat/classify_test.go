@@ -35,6 +35,8 @@ func TestBodyOutranksStatus(t *testing.T) {
 		{413, `{"error":{"message":"Request too large for model m on tokens per minute (TPM): Limit 8000, Requested 32979","code":"rate_limit_exceeded"}}`, Oversized},
 		{400, `{"error":{"message":"'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."}}`, Rejected},
 		{402, `{"error":{"message":"This needs more credits, or fewer max_tokens: at most 900"}}`, OutOfCredit},
+		{400, `{"error":"This model's maximum prompt length is 131072 but the request contains 537812 tokens."}`, Overflow},
+		{400, `{"error":{"message":"Please reduce the length of the messages or completion."}}`, Overflow},
 		{403, ``, Unauthorized},
 		{413, ``, Overflow},
 		{408, ``, Transient},
