@@ -20,6 +20,8 @@ import (
 // MaxInput bounds a plan, a spec or a context file, in bytes.
 const MaxInput = 4 << 20
 
+var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxInput>>20)
+
 // Stdin is the file name that stands for standard input.
 const Stdin = "-"
 
@@ -73,6 +75,8 @@ func (o Options) read(what, name string) (input, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return in, hint.With(fmt.Errorf("read %s %s: there is no such file", what, name), "check the path, which is relative to the working directory")
+	case errors.Is(err, errTooLarge):
+		return in, hint.With(fmt.Errorf("read %s %s: %w", what, name, err), "split it, or take out pasted data and pictures")
 	case err != nil:
 		return in, hint.With(fmt.Errorf("read %s %s: %w", what, name, err), "give a Markdown or plain text file, best saved as UTF-8")
 	case strings.TrimSpace(in.text) == "":
@@ -109,7 +113,7 @@ func (o Options) decode(name string) (in input, err error) {
 		return in, err
 	}
 	if len(data) > MaxInput {
-		return in, fmt.Errorf("it is larger than the limit of %d MiB", MaxInput>>20)
+		return in, errTooLarge
 	}
 	in.text, in.encoding, err = doc.DecodeExactly(data)
 	return in, err

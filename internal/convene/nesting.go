@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The time and memory that Markdown takes to parse grow faster than its depth.
+// The time and memory that Markdown and YAML take to parse grow faster than their depth.
 const (
 	maxBlockDepth   = 100  // quotes and lists that one line opens
 	maxBracketDepth = 1000 // brackets that are open at once in a paragraph
@@ -27,9 +27,9 @@ func checkNesting(text string) error {
 		}
 		for _, c := range []byte(line) {
 			switch c {
-			case '[', '(':
+			case '[', '(', '{':
 				open++
-			case ']', ')':
+			case ']', ')', '}':
 				open = max(open-1, 0)
 			}
 			if open > maxBracketDepth {

@@ -105,11 +105,17 @@ func (o Options) persona(name, file string) (persona.Persona, error) {
 	return persona.Parse(name, text)
 }
 
+// maxFound bounds a status file or a persona, in bytes.
+const maxFound = 64 << 10
+
 // found reads a file that the user did not name, and so must not wait on a pipe.
 func (o Options) found(file string) (string, error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return "", errors.New("it is not a regular file")
 	}
 	in, err := o.decode(file)
-	return in.text, err
+	if len(in.text) > maxFound {
+		return "", fmt.Errorf("it is larger than the limit of %d KiB", maxFound>>10)
+	}
+	return in.text, cmp.Or(err, checkNesting(in.text))
 }
