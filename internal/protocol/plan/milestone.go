@@ -87,6 +87,11 @@ func (m Milestone) Files() []string {
 	return distinct(files)
 }
 
+func (m Milestone) withoutFindings() draft {
+	m.Findings = nil
+	return m
+}
+
 func (m Milestone) size() string {
 	tasks := 0
 	for _, g := range m.Groups {

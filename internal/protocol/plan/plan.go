@@ -48,6 +48,8 @@ type draft interface {
 	// size counts its parts, in words.
 	size() string
 	frame() Frame
+	// withoutFindings leaves them to the grounds, which tell facts from what was struck.
+	withoutFindings() draft
 }
 
 // An account is the run's detail.
@@ -73,7 +75,7 @@ func write[T draft](r *run.Run, in Input, layout string) (*run.Result, error) {
 	if err != nil {
 		return result, err
 	}
-	a.Plan, a.Grounds = plan, grounds
+	a.Plan, a.Grounds = plan.withoutFindings(), grounds
 
 	result.Outcome = Planned
 	result.Reason = fmt.Sprintf("%s, on %s. Nobody has reviewed it.", plan.size(), doc.Count(len(grounds.Facts), "checked fact"))

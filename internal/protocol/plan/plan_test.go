@@ -1,11 +1,14 @@
 package plan
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
 	"testing"
 
+	"deliberate/internal/evidence"
 	"deliberate/internal/journal"
+	"deliberate/internal/protocol/consult"
 	"deliberate/internal/report"
 	"deliberate/internal/run/runtest"
 )
@@ -100,5 +103,19 @@ func TestAMilestoneKeepsTheHeadingsOfItsFormat(t *testing.T) {
 		"### 🧪 Global Testing Strategy|## 🎯 Success Criteria"
 	if got := headings(t, s); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAStruckFindingIsNoPartOfThePlanThatScriptsGet(t *testing.T) {
+	s := runtest.Start(t, Protocol, Input{}, runtest.World{Files: map[string]string{"a.go": "const Limit = 3\n"}})
+	plan := sequence()
+	plan.Findings = []consult.Finding{
+		{Fact: "True.", Evidence: []evidence.Citation{{At: "a.go:1", Quote: "const Limit = 3"}}},
+		{Fact: "False.", Evidence: []evidence.Citation{{At: "a.go:1", Quote: "const Limit = 5"}}},
+	}
+	s.Fail(Seat, plan)
+	detail, err := json.Marshal(s.Result.Detail)
+	if err != nil || !s.Done() || strings.Contains(string(detail), "Limit = 5") {
+		t.Errorf("got %s, %v", detail, err)
 	}
 }

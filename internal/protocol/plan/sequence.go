@@ -54,6 +54,11 @@ func (s Sequence) Numbered() map[int]Step {
 	return steps
 }
 
+func (s Sequence) withoutFindings() draft {
+	s.Findings = nil
+	return s
+}
+
 func (s Sequence) size() string { return doc.Count(len(s.Steps), "step") }
 
 // Problems implements [consult.Answer].
