@@ -121,6 +121,8 @@ func (l *Log) add(e Entry) bool {
 		l.Placed = append(l.Placed, *e.Placed)
 	case e.Stop == nil:
 		return l.converse(e)
+	case e.Stop.State == Done:
+		return e.Stop.Result != nil
 	}
 	return true
 }
