@@ -85,13 +85,13 @@ func (w *world) checkAgreement(log *journal.Log, stop journal.Stop) {
 		}
 	case "harden":
 		need(r.Outcome != harden.Accepted && len(log.Writes) == 0 || slices.ContainsFunc(log.History.Asked, func(d run.Decision) bool { return (d.ID == "PLAN" || d.ID == "SPEC") && d.Option == run.Accept }), "the user did not take it")
-		for _, stage := range as[harden.Account](w, r.Detail).Stages {
+		for _, stage := range as[harden.Account](w.t, r.Detail).Stages {
 			for _, v := range vs {
 				need(stage.Outcome != "converged" || !strings.HasPrefix(v.key, "revise/") || vs.of(v.seat).accepts(nil), "%s did not accept", v.seat)
 			}
 		}
 	case "validate":
-		a, live, finders := as[validate.Account](w, r.Detail), 0, 0
+		a, live, finders := as[validate.Account](w.t, r.Detail), 0, 0
 		for _, v := range vs {
 			if v.live && strings.HasPrefix(v.key, "attack/") {
 				live, finders = live+1, finders+min(1, len(v.Findings))
@@ -104,7 +104,7 @@ func (w *world) checkAgreement(log *journal.Log, stop journal.Stop) {
 			need(f.Status != validate.New || f.Votes <= finders && f.Confirmed == (f.Votes >= votes), "%s has %d votes from %d skeptics", f.ID, f.Votes, finders)
 		}
 	case "settle":
-		for _, c := range as[settle.Account](w, r.Detail).Cases {
+		for _, c := range as[settle.Account](w.t, r.Detail).Cases {
 			for _, seat := range []string{"defender", "owner"} {
 				stance := map[settle.Ruling]string{"upheld": "uphold", "dismissed": "dismiss"}[c.Ruling]
 				need(stance == "" || vs.stance(seat, c.ID) == stance, "the %s would not %s %s", seat, stance, c.ID)
@@ -119,7 +119,7 @@ func (w *world) checkAgreement(log *journal.Log, stop journal.Stop) {
 			need(vs.last(func(v voice) bool { return v.seat == seat && strings.HasPrefix(v.key, "reconcile/") }).live, "%s had no last word", seat)
 		}
 	case "panel", "debate":
-		for _, t := range as[prose.Account](w, r.Detail).Tensions {
+		for _, t := range as[prose.Account](w.t, r.Detail).Tensions {
 			conceded := vs.stance(t.Sides[0].Reviewer, t.ID) == "concede" || vs.stance(t.Sides[1].Reviewer, t.ID) == "concede"
 			need((t.Status == prose.Resolved) == conceded, "%s is %s", t.ID, t.Status)
 		}

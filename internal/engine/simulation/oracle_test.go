@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"testing"
 
 	"deliberate/internal/evidence"
 	"deliberate/internal/journal"
@@ -132,14 +133,14 @@ func (w *world) checkFacts(log *journal.Log, stop journal.Stop) {
 			}
 		case object:
 			if v["at"] != nil {
-				w.checkCitation(as[evidence.Citation](w, v))
+				w.checkCitation(as[evidence.Citation](w.t, v))
 			}
 			for field, item := range v {
 				visit(path+"."+field, item)
 			}
 		}
 	}
-	visit("result", as[any](w, []any{stop.Result.Changes, stop.Result.Detail, stop.Result.Summary}))
+	visit("result", as[any](w.t, []any{stop.Result.Changes, stop.Result.Detail, stop.Result.Summary}))
 	if ledger, err := report.ReadLedger(read(w.t, log.Abs(stop.Record))); err == nil {
 		for _, c := range ledger.Evidence {
 			w.checkCitation(c)
@@ -156,9 +157,9 @@ func (w *world) checkCitation(c evidence.Citation) {
 }
 
 // as returns v as a reader of its JSON would see it.
-func as[T any](w *world, v any) (out T) {
+func as[T any](t *testing.T, v any) (out T) {
 	data, err := json.Marshal(v)
-	must(w.t, err)
-	must(w.t, json.Unmarshal(data, &out))
+	must(t, err)
+	must(t, json.Unmarshal(data, &out))
 	return out
 }

@@ -1,8 +1,6 @@
 // Package simulation plays whole runs on the real engine and journal, with seats,
 // faults, users and crashes drawn from a seed, and holds each to five invariants.
-//
-//	go test ./internal/engine/simulation -seeds 100000 -timeout 0 -v
-//	go test ./internal/engine/simulation -first 4711 -seeds 1
+// The architecture page says how to play more seeds, or one.
 package simulation
 
 import (
@@ -12,7 +10,6 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
-	"time"
 )
 
 const usualSeeds = 300
@@ -20,7 +17,6 @@ const usualSeeds = 300
 var (
 	first = flag.Int("first", 0, "the first seed")
 	seeds = flag.Int("seeds", usualSeeds, "how many seeds to play")
-	limit = flag.Duration("for", 0, "start no seed after this long")
 )
 
 // isolate keeps the user's personas out, and git, which would take most of the time.
@@ -33,39 +29,50 @@ func isolate(t *testing.T) {
 
 func TestEveryRunKeepsTheInvariants(t *testing.T) {
 	isolate(t)
-	counts, began := map[string]int{}, time.Now()
-	for seed := *first; seed < *first+*seeds && (*limit == 0 || time.Since(began) < *limit); seed++ {
-		counts["seeds"]++
-		synctest.Test(t, func(t *testing.T) {
-			defer func() {
-				if t.Failed() {
-					t.Logf("repeat it with -first %d -seeds 1", seed)
-				}
-			}()
-			w := newWorld(t, seed, counts)
-			for _, command := range stories[seed%len(stories)] {
-				w.play(command)
-			}
-		})
+	counts := map[string]int{}
+	unreached := func() []string {
+		return slices.DeleteFunc(slices.Clone(outcomes), func(name string) bool { return counts[name] > 0 })
+	}
+	for seed := *first; seed < *first+*seeds; seed++ {
+		playSeed(t, seed, counts)
+	}
+	if *first == 0 && *seeds == usualSeeds {
+		// A change to a prompt deals the seeds anew, and a rare outcome may then take a few more.
+		for seed := usualSeeds; seed < 4*usualSeeds && len(unreached()) > 0; seed++ {
+			playSeed(t, seed, counts)
+		}
+		if len(unreached()) > 0 {
+			t.Errorf("no run came to %q", unreached())
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("%7d %s", counts[name], name)
 	}
-	for _, name := range outcomes {
-		if counts["seeds"] >= usualSeeds && counts[name] == 0 {
-			t.Errorf("no run came to %q", name)
-		}
-	}
 }
 
-func must(t *testing.T, err error) {
+func playSeed(t *testing.T, seed int, counts map[string]int) {
+	counts["seeds"]++
+	synctest.Test(t, func(t *testing.T) {
+		defer func() {
+			if t.Failed() {
+				t.Logf("repeat it with -first %d -seeds 1", seed)
+			}
+		}()
+		w := newWorld(t, seed, counts)
+		for _, command := range stories[seed%len(stories)] {
+			w.play(command)
+		}
+	})
+}
+
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func read(t *testing.T, path string) string {
+func read(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	must(t, err)

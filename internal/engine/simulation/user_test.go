@@ -21,11 +21,12 @@ const (
 )
 
 // play starts a run, and does what a user would until it has ended.
-func (w *world) play(command string) *journal.Log {
+func (w *world) play(command string) {
 	w.begin(command)
 	w.process(func(ctx context.Context, s *engine.Session) error { return s.Drive(ctx) })
 	if _, gone := os.Stat(w.dir); gone != nil { // its first call found no such model
-		return w.play(command)
+		w.play(command)
+		return
 	}
 	stops, afterthoughts := 0, w.IntN(3)
 	for range maxCommands {
@@ -49,17 +50,16 @@ func (w *world) play(command string) *journal.Log {
 			w.checkJournal(log)
 			w.counts["runs"]++
 			w.counts[command+" "+stop.Result.Outcome]++
-			return log
+			return
 		}
 	}
 	w.t.Fatalf("caps: %s had not ended after %d commands: %v", command, maxCommands, w.log.Status().Causes)
-	return nil
 }
 
 func (w *world) begin(command string) {
 	c, err := prepare(w.t.Context(), w.dice, w.project, command)
 	must(w.t, err)
-	w.temper = temper{pick(w.dice, .05, .2, .5, .8), pick(w.dice, 0, .5), pick(w.dice, 0, .05, .3), pick(w.dice, 0, .05, .3), pick(w.dice, 0, .03, .2)}
+	w.temper = temper{pick(w.dice, .05, .2, .5, .8), pick(w.dice, 0, .5), pick(w.dice, 0, .05, .2, .5), pick(w.dice, 0, .05, .3), pick(w.dice, 0, .03, .2)}
 	w.crashes, w.actors = pick(w.dice, 0, .01, .04), map[string]*actor{}
 	settings := journal.Settings{Seats: map[string]string{}, Timeout: time.Minute}
 	if w.chance(.15) {

@@ -96,6 +96,7 @@ func (w *world) process(command func(context.Context, *engine.Session) error) (l
 	w.files = append(w.files, read(w.t, filepath.Join(w.project, artifact)))
 	if text := remains.Load(); text != nil {
 		w.counts["crashes"]++
+		must(w.t, os.MkdirAll(w.dir, 0o700)) // as it wound down, a new run may have removed itself
 		must(w.t, os.WriteFile(path, []byte(*text), 0o600))
 		w.log, err = journal.Read(w.dir)
 		must(w.t, err)

@@ -63,7 +63,7 @@ func (w *writer) value(parent, name string, s schema) any {
 	case s.Type == "boolean":
 		return w.chance(w.firm)
 	case w.chance(w.sloppy / 10):
-		return pick(w.dice, "", " ", "E99", "word", "two\nlines | `and` <b>")
+		return pick(w.dice, "", " ", "fault-99", "no such thing", "two\nlines | `and` <b>")
 	case s.Enum != nil && w.chance(w.agree):
 		return s.Enum[0]
 	case s.Enum != nil:
@@ -118,7 +118,7 @@ func (w *writer) wanted(s schema, o object) map[string]bool {
 		"acceptance_basis": stance == "accept",
 		"proposal":         stance == "propose",
 		"passage":          true, "wording": true, "evidence": true, "note": true, "roles": true,
-		"rulings": true, "advice": true, "edits": true, "grounds": true, "interpretation": true,
+		"findings": s.Properties["rulings"].Type == "" || w.chance(.5), "rulings": true, "advice": true, "edits": true, "grounds": true, "interpretation": true,
 		"first_domino": false,
 	}
 }
