@@ -62,6 +62,10 @@ func Main(args []string) int {
 	return newApp(os.Stdin, os.Stdout, os.Stderr).run(ctx, args)
 }
 
+// Command returns the tree of commands, from which a release makes its man
+// pages and completions. To run one, use [Main].
+func Command() *cobra.Command { return newApp(nil, io.Discard, io.Discard).command() }
+
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 	return &app{format: formatText, stdin: stdin, stdout: &printer{file: stdout}, stderr: &printer{file: stderr}}
 }
@@ -90,6 +94,7 @@ func (a *app) command() *cobra.Command {
 	root := &cobra.Command{
 		Use:               "deliberate",
 		Short:             "Revise a plan against the code, with checked evidence behind every edit",
+		Version:           build(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.setUp() },
