@@ -27,38 +27,58 @@ func (r Reply[T]) FaultIn(e doc.Edit) string {
 	return ""
 }
 
-// blame returns the edits between two proposals that bring in a new error. The
-// plan as a whole is what must be sound, so an edit may lean on a later one.
+// blame returns the edits between two proposals that must go for the rest to
+// bring in no new error. The plan as a whole is what must be sound, so an edit may
+// lean on a later one.
 func blame(from, to doc.Proposal, lint func(string) ([]check.Finding, error)) (faulty []Faulty, err error) {
-	edits := slices.DeleteFunc(slices.Clone(to.Edits()), func(e doc.Edit) bool { return from.Has(e.ID) })
-	if len(edits) == 0 {
+	fresh := func(p doc.Proposal) []doc.Edit {
+		return slices.DeleteFunc(slices.Clone(p.Edits()), func(e doc.Edit) bool { return from.Has(e.ID) })
+	}
+	if len(fresh(to)) == 0 {
 		return nil, nil
 	}
-	findings := func(p doc.Proposal) []check.Finding {
-		var found []check.Finding
+	base, _ := to.Without(doc.IDs(fresh(to))...) // an error that a withdrawal brings back is not new
+	known, err := lint(base.Text())
+	added := func(p doc.Proposal) (found []check.Finding) {
 		if err == nil {
 			found, err = lint(p.Text())
 		}
-		return found
+		// Citing one more criterion can raise the old gaps from notes to errors.
+		return slices.DeleteFunc(check.Added(known, found), func(f check.Finding) bool {
+			return f.Kind == check.UncoveredCriterion && !strings.Contains(base.Text(), f.Subject)
+		})
 	}
-	base, _ := to.Without(doc.IDs(edits)...) // an error that a withdrawal brings back is not new
-	added := check.Added(findings(base), findings(to))
-	for _, e := range edits {
-		if len(added) == 0 {
+	for errs := added(to); len(errs) > 0; errs = added(to) {
+		e, f, ok := culprit(fresh(to), errs, func(e doc.Edit) []check.Finding {
+			without, _ := to.Without(e.ID)
+			return check.Added(added(without), errs)
+		})
+		if !ok {
 			break
 		}
-		without, _ := to.Without(e.ID)
-		cured := check.Added(findings(without), added)
-		for _, f := range added {
-			// Where two edits make one error, neither alone cures it.
-			names := f.Subject != "" && strings.Contains(e.After, f.Subject) && !strings.Contains(e.Before, f.Subject)
-			if names || slices.Contains(cured, f) {
-				faulty = append(faulty, Faulty{e.Before, e.After, "it brings in a new error: " + f.Message})
-				break
+		faulty = append(faulty, Faulty{e.Before, e.After, "it brings in a new error: " + f.Message})
+		to, _ = to.Without(e.ID)
+	}
+	return faulty, err
+}
+
+// culprit returns an edit that one of errs comes from. Later edits are tried
+// first, since taking one out also takes those that need it.
+func culprit(edits []doc.Edit, errs []check.Finding, curedWithout func(doc.Edit) []check.Finding) (doc.Edit, check.Finding, bool) {
+	for _, e := range slices.Backward(edits) {
+		if cured := curedWithout(e); len(cured) > 0 {
+			return e, cured[0], true
+		}
+	}
+	// Where two edits make one error, neither alone cures it.
+	for _, e := range slices.Backward(edits) {
+		for _, f := range errs {
+			if strings.Contains(e.After, f.Subject) && !strings.Contains(e.Before, f.Subject) {
+				return e, f, true
 			}
 		}
 	}
-	return faulty, err
+	return doc.Edit{}, check.Finding{}, false
 }
 
 func (f Faulty) problem() string {

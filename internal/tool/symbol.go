@@ -35,7 +35,7 @@ func symbol(ctx context.Context, v *repo.View, a arguments, p *page) error {
 	for _, match := range slices.CompactFunc(matches, func(a, b repo.Match) bool { return a.Path == b.Path }) {
 		text, _ := v.Read(match.Path) // a file that has gone since defines nothing
 		for _, d := range ground.Definitions(match.Path, text) {
-			span := repo.Span{Path: match.Path, From: d.From, To: min(d.To, d.From+definitionLines)}
+			span := repo.Span{Path: match.Path, From: d.From, To: d.To}
 			if d.Name == name && d.Owner == owner {
 				exact = append(exact, span)
 			} else if d.Name == name {
@@ -48,8 +48,14 @@ func symbol(ctx context.Context, v *repo.View, a arguments, p *page) error {
 	}
 	for _, span := range exact[:min(len(exact), maxDefinitions)] {
 		if p.room() > pageSize/3 {
-			if _, err := readRange(v, span.Place(), p); err != nil {
+			head := span
+			head.To = min(span.To, span.From+definitionLines)
+			rest, err := readRange(v, head.Place(), p)
+			if err != nil {
 				return err
+			}
+			if rest != "" || head != span {
+				p.add("[cut: read " + span.Place() + " for all of it]\n")
 			}
 		}
 	}
