@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"deliberate/internal/seat"
 )
 
 func TestDamageIsNamedByItsLine(t *testing.T) {
@@ -28,5 +30,14 @@ func TestDamageIsNamedByItsLine(t *testing.T) {
 		if _, err := Read(dir); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestAnOverflowGivesASeatNoNewSteps(t *testing.T) {
+	log := Imagine(Start{})
+	log.add(Entry{Seat: "a", Key: "r1/a", Reply: &Reply{}})
+	log.add(Entry{Seat: "a", Key: "r1/a", Fault: &Fault{Kind: seat.Overflow}})
+	if got := log.Threads["a"]; got.Steps != 1 || got.Messages != nil {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -138,7 +138,8 @@ func (l *Log) resume(s Settings) {
 }
 
 // restarted forgets the conversation, so that the next prompt recounts it.
-func (t Thread) restarted() Thread { return Thread{Refused: t.Refused, Shown: t.Shown} }
+// The steps that were taken still count towards their limit.
+func (t Thread) restarted() Thread { return Thread{Steps: t.Steps, Refused: t.Refused, Shown: t.Shown} }
 
 func (l *Log) converse(e Entry) bool {
 	t := l.Threads[e.Seat]
