@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -65,22 +66,27 @@ func (w *world) process(command func(context.Context, *engine.Session) error) (l
 	ctx, kill := context.WithCancel(w.t.Context())
 	defer kill()
 	path := filepath.Join(w.dir, "journal.jsonl")
-	var remains atomic.Pointer[string] // of the journal, once the process is dead
+	var (
+		mu      sync.Mutex
+		remains string // of the journal, once the process is dead
+	)
 	w.engine.Watch = func(e journal.Entry) {
+		mu.Lock()
+		defer mu.Unlock()
 		odds := w.crashes
 		if e.Seat == "" { // files are written around these, and they are few
 			odds *= 5
 		}
-		if remains.Load() == nil && w.chance(odds) {
+		if remains == "" && w.chance(odds) {
 			text := read(w.t, path)
 			if last := len(text) - 1 - strings.LastIndexByte(text[:len(text)-1], '\n'); w.chance(.5) {
 				text = text[:len(text)-1-w.IntN(last)]
 			}
-			remains.Store(&text)
+			remains = text
 			kill()
 		}
 		// Seats wind down by their context. Nothing else may touch a file again.
-		if remains.Load() != nil && e.Seat == "" {
+		if remains != "" && e.Seat == "" {
 			runtime.Goexit()
 		}
 	}
@@ -94,10 +100,10 @@ func (w *world) process(command func(context.Context, *engine.Session) error) (l
 	<-ended
 	_ = s.Close() // a run that removed itself is closed already
 	w.files = append(w.files, read(w.t, filepath.Join(w.project, artifact)))
-	if text := remains.Load(); text != nil {
+	if remains != "" {
 		w.counts["crashes"]++
 		must(w.t, os.MkdirAll(w.dir, 0o700)) // as it wound down, a new run may have removed itself
-		must(w.t, os.WriteFile(path, []byte(*text), 0o600))
+		must(w.t, os.WriteFile(path, []byte(remains), 0o600))
 		w.log, err = journal.Read(w.dir)
 		must(w.t, err)
 		return false
