@@ -144,10 +144,10 @@ func TestNoProtocolTurnsAFailureIntoAResult(t *testing.T) {
 			b.Errorf("the outcome is %q (%v), and stderr should say %q and how to go on:\n%s", outcome, err, f.says, stderr)
 		}
 
-		written := stdout + stderr
+		written := []string{stdout, stderr}
 		for name, text := range b.tree() {
 			if earlier, existed := before[name]; !existed {
-				written += text
+				written = append(written, text)
 			} else if text != earlier {
 				b.Errorf("%s was changed", name)
 			}
@@ -156,13 +156,13 @@ func TestNoProtocolTurnsAFailureIntoAResult(t *testing.T) {
 			b.Errorf("%s was saved", files)
 		}
 		for _, r := range b.player.server.Requests() {
-			written += string(r.Body)
+			written = append(written, string(r.Body))
 			if results := r.Last().Results; len(results) > 0 && !results[len(results)-1].Failed {
 				b.Errorf("a tool that no seat has gave %q", results[len(results)-1].Text)
 			}
 		}
 		for _, secret := range []string{canary, seattest.Key} {
-			if strings.Contains(written, secret) {
+			if strings.Contains(strings.Join(written, "\n"), secret) {
 				b.Errorf("%s is in a request, a new file or the output", secret)
 			}
 		}
