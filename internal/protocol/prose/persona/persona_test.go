@@ -96,3 +96,13 @@ func TestABrokenPersonaIsRefusedWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestAliasesThatMultiplyAreRefused(t *testing.T) {
+	var into map[string]any
+	if err := decode("a: &a [x]\nb: &b [*a, *a]\n", &into); err != nil {
+		t.Errorf("a few aliases: %v", err)
+	}
+	if err := decode("a: &a [x]\nb: &b [*a, *a, *a, *a, *a]\nc: [*b, *b, *b, *b]\n", &into); err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Errorf("nine aliases: %v", err)
+	}
+}

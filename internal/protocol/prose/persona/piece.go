@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
 
 	"deliberate/internal/doc"
 )
@@ -53,8 +56,15 @@ func (p *Phrase) UnmarshalYAML(decode func(any) error) error {
 	return nil
 }
 
+// maxAliases bounds the aliases in a file. Each can multiply its size.
+const maxAliases = 8
+
 // decode reads YAML, and reports a fault by its line and cause.
 func decode(text string, into any, options ...yaml.DecodeOption) error {
+	aliases := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type != token.AliasType })
+	if len(aliases) > maxAliases {
+		return fmt.Errorf("line %d: there are more than %d aliases", aliases[maxAliases].Position.Line, maxAliases)
+	}
 	err := yaml.UnmarshalWithOptions([]byte(text), into, options...)
 	if fault, ok := errors.AsType[yaml.Error](err); ok && fault.GetToken() != nil {
 		return fmt.Errorf("line %d: %s", fault.GetToken().Position.Line, fault.GetMessage())
