@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"deliberate/internal/check"
 	"deliberate/internal/doc"
@@ -96,6 +97,8 @@ func (o Revision) seat(p *planRun, survey *ground.Map) (in revise.Input, err err
 		delegate := revise.Delegate{Name: d.Name, Territory: d.Summary, Question: d.Question}
 		if d.Territory.Allows(p.specPath()) {
 			delegate.Spec = p.Spec
+		} else { // all delegates see the findings, and these quote the spec
+			in.Findings = slices.DeleteFunc(slices.Clone(in.Findings), func(f check.Finding) bool { return f.Kind == check.UncoveredCriterion })
 		}
 		in.Delegates = append(in.Delegates, delegate)
 		p.Lines = append(p.Lines, fmt.Sprintf("  %s: %s", d.Name, d.Summary))
