@@ -103,7 +103,7 @@ func (a *app) command() *cobra.Command {
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
 		for _, c := range commands {
-			c.GroupID = title
+			c.GroupID, c.Args = title, withUsage(c.Args)
 			root.AddCommand(c)
 		}
 	}
@@ -114,6 +114,19 @@ func (a *app) command() *cobra.Command {
 	group("Set-up and integration:", a.configure(), a.doctor(), a.install(), a.mcp())
 	root.AddCommand(a.planModeHook())
 	return root
+}
+
+// withUsage makes a wrong number of arguments show the right ones.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	if check == nil {
+		return nil
+	}
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return hint.With(err, "usage: %s; put text with spaces in quotes, and see --help", cmd.UseLine())
+		}
+		return nil
+	}
 }
 
 func (a *app) setUp() (err error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,10 +32,7 @@ stdout. No tool reaches a file outside it, or one that is secret or git-ignored.
 			if err != nil {
 				return err
 			}
-			server := &mcpserver.Server{Project: project, Exec: inProcess(&mcpserver.Backoff{})}
-			if info, ok := debug.ReadBuildInfo(); ok {
-				server.Version = info.Main.Version
-			}
+			server := &mcpserver.Server{Project: project, Version: version(), Exec: inProcess(&mcpserver.Backoff{})}
 			if err := server.Serve(cmd.Context(), a.stdin, a.stdout.file); !errors.Is(err, context.Canceled) {
 				return err
 			}

@@ -24,21 +24,21 @@ func (r *Roster) Offers() (offers []Offer) {
 	for _, model := range suggested {
 		provider, id, _ := strings.Cut(model, "/")
 		if _, err := hosted[provider](id); err == nil {
-			offers = append(offers, Offer{model, "or any " + provider + "/ID, on the key in your environment"})
+			offers = append(offers, Offer{model, "or any " + provider + "/ID, on your key"})
 		}
 	}
 	for _, name := range agent.Names() {
 		if agent.Installed(name) {
-			offers = append(offers, Offer{name, "or any " + name + "/ID, on that agent's login"})
+			offers = append(offers, Offer{name, "or " + name + "/ID, on that agent's login"})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.config.Providers)) {
 		offers = append(offers, Offer{name + "/ID", "the endpoint in your config"})
 	}
 	return append(offers,
-		Offer{Local, "a small model on this machine; no account, and a download on first use"},
+		Offer{Local, "a small download that runs on this machine"},
 		Offer{"ollama/ID", "a model in your Ollama"},
-		Offer{journal.Host, "your coding agent fills the seats, through `next` and `submit`"})
+		Offer{journal.Host, "your coding agent fills the seats"})
 }
 
 // Advice tells a user who has no working model what to pass.
@@ -48,7 +48,7 @@ func (r *Roster) Advice() string {
 	for _, o := range r.Offers() {
 		fmt.Fprintf(&b, "\n  %-28s %s", o.Model, o.About)
 	}
-	b.WriteString("\n  anthropic/ID, openai/ID and gemini/ID need ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY")
+	b.WriteString("\n  anthropic/ID, openai/ID and gemini/ID need a key in\n    ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY")
 	fmt.Fprintf(&b, "\n  %s need that agent on PATH", strings.Join(agent.Names(), ", "))
 	return b.String()
 }
