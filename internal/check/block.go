@@ -150,7 +150,7 @@ func (p *parser) paragraph(whole block) {
 			continue
 		case strings.HasPrefix(raw, "|"):
 			b.form, b.header, b.level = row, header, b.level+1
-		case b.level == proseLevel && titleLabel.MatchString(b.text) && (strings.HasPrefix(raw, "**") || labelEnd.MatchString(b.text)):
+		case b.level == proseLevel && (titleLabel.MatchString(b.text) || seriesLabel.MatchString(b.text)) && (strings.HasPrefix(raw, "**") || labelEnd.MatchString(b.text)):
 			b.form, b.level = heading, boldLevel
 		}
 		p.blocks = append(p.blocks, &b)

@@ -138,8 +138,8 @@ func (c *checker) checkNames(ctx context.Context) error {
 	defs := c.definitions()
 	run := func() []Finding {
 		c.findings = []Finding{}
+		c.checkUses(defs)
 		c.checkSymbols(defs)
-		c.checkUses()
 		return c.findings
 	}
 	for _, m := range c.mentions {

@@ -41,6 +41,7 @@ func ending(pattern string) *lazy.Regexp { return lazy.New(`(?:` + pattern + `)$
 
 var (
 	doubtBefore = lazy.New(`\b(?:no|not|never|without|instead of|rather than|such as|for example|if|unless|whether|or|maybe|might|could|optionally|consider|formerly|previously|was|were)\b[^,:]{0,40}$|n't\b[^,:]{0,40}$|^if\b.*\b(?:exist|present|missing|absent|already)`)
+	mainClause  = lazy.New(`^.*\b(?:because|since) `) // its doubts do not reach the reason given
 	denial      = ending(`\b(?:no|not|any|an|if|whether|or) (?:\w+ ){1,2}`)
 	doubtAfter  = lazy.New(`^[^,]{0,30}\b(?:if (?:it|one|there|\w+ed|necessary|present|any|not|missing|absent|applicable)|or (?:similar|equivalent|appropriate|wherever|create|a new|new)|(?:does|do) not(?: yet)? exist|n't exist|no longer|optional)\b|^ \(?or `)
 	doubtTitle  = lazy.New(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
@@ -64,23 +65,25 @@ var (
 	filled      = ending(`^(?:creates?|new) ` + fillers + `¶.* (?:with|containing|holding|exporting) ` + fillers + siblings)
 	makes       = lazy.New(`\b(?:` + makeVerb + `|new|put|place|cover|seed|regenerate|document|record|tests?)\b`)
 
-	existing      = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
-	holdsExisting = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
-	handedIn      = lazy.New(`^ (?:callback|prop|parameter|argument)s?\b`)
-	sourced       = lazy.New(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
-	already       = lazy.New(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)|^, (?:an?|the) (?:[\w-]+ )?` + codeNoun + ` [^,]{0,30}\b(?:already|today)\b`)
-	changed       = ending(`\b` + changeVerb + `:? ` + fillers + siblings + `|\[(?:modify|delete)\] `)
-	modified      = lazy.New(`^\s*[(\[](?:modif|edit|updat|chang|delet)`)
-	used          = ending(`\b` + useVerb + ` ` + fillers + siblings)
-	consults      = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|model(?:l?ed| \w+) on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
-	runs          = ending(`\b(?:re-?)?run(?:s|ning)?:? ` + fillers)
-	cites         = lazy.New(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|with)\b[^,:]*$`)
-	located       = ending(`(?:^|\b)(?:in|to|into|of|inside|within|at) (?:the )?(?:existing |new )?(?:` + fileNoun + ` )?` + siblings + `|[(:—–] ?` + siblings)
-	editing       = lazy.New(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
+	existing = ending(`\b(?:existing|pre-existing|current|present|today's|already (?:has|have|provides?|defines?|exports?|exposes?|contains?|calls?|uses?|in)|there is|reus(?:e|es|ing)) (?:(?:the|an?|its|` + codeNoun + `|` + fileNoun + `) |[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )*\(?` + siblings)
+	// titledExisting matches "the existing golden file ¶", whatever the noun.
+	titledExisting = ending(`\bthe existing (?:[\w-]{4,} ){0,2}[\w-]{4,},? `)
+	holdsExisting  = ending(`\bexisting (?:(?:[\w-]+|§) ){1,3}(?:in|from) `)
+	handedIn       = lazy.New(`^ (?:callback|prop|parameter|argument)s?\b`)
+	sourced        = lazy.New(`^(?: ` + codeNoun + `)? (?:from |\((?:in |from |see )?)¶`)
+	already        = lazy.New(`^(?: ` + codeNoun + `| ` + fileNoun + `)?(?: (?:in|from) ¶)?,? \(?(?:(?:which|that) )?(?:(?:is |are )?(?:already|currently)\b|exists\b|existing\)|(?:is )?unchanged\b|(?:is )?(?:defined|declared) in ¶|lives in ¶)|^, (?:an?|the) (?:[\w-]+ )?` + codeNoun + ` [^,]{0,30}\b(?:already|today)\b`)
+	changed        = ending(`\b` + changeVerb + `:? ` + fillers + siblings + `|\[(?:modify|delete)\] `)
+	modified       = lazy.New(`^\s*[(\[](?:modif|edit|updat|chang|delet)`)
+	used           = ending(`\b` + useVerb + ` ` + fillers + siblings)
+	consults       = ending(`\b(?:see|read|mirror(?:s|ing)?|follow(?:s|ing)?|like|as in|copy|based on|model(?:l?ed| \w+) on|(?:pattern|defined|declared|lives?|found|described|documented|is implemented) (?:in|from|of)) ` + fillers + siblings + `|\b` + useVerb + ` ` + fillers + `§(?: ` + codeNoun + ` in| ` + codeNoun + ` from| from) `)
+	runs           = ending(`\b(?:re-?)?run(?:s|ning)?:? ` + fillers)
+	cites          = lazy.New(`\b(?:` + useVerb + `|like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|from|defined|declared|lives?|match\w*|same|that|which|against|with)\b[^,:]*$`)
+	located        = ending(`(?:^|\b)(?:in|to|into|of|inside|within|at) (?:the )?(?:existing |new )?(?:` + fileNoun + ` )?` + siblings + `|[(:—–] ?` + siblings)
+	editing        = lazy.New(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
 	// looking matches a sentence that orders no change: a statement, or an order only to look.
 	looking = lazy.New(`^(?:[§¶]|(?:the|an?|this|that|these|those|it|its|they|there|each|every|all|both|no|nothing|see|read|check|verify|validate|test|run|re-?run|confirm|ensure|look|leave|keep|review|audit|inspect|study|find|search|identify|note that|compare|research|investigate|analy[sz]e|examine|understand|measure)\b)`)
 	puts    = ending(`^(?:put|place|keep|store) (?:an?|the)? ?` + fillers + siblings)
-	opener  = lazy.New(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|;)? ?)*$`)
+	opener  = lazy.New(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|,? plus|;)? ?)*$`)
 
 	actionCell  = lazy.New(`(?i)^(new|create|add|modify|modified|edit|update|delete)( file)?$`)
 	eitherLabel = lazy.New(`(creat|new|add).*(modif|updat|edit|chang)|(modif|updat|edit|chang).*(creat|new|add)`)
@@ -112,10 +115,10 @@ func (m *mention) judge() {
 		m.claim = spanned
 	}
 	doubt, undecided := doubtBefore, m.block.under(doubtTitle)
-	if m.claim == asserts && existing.MatchString(m.before) {
+	if m.claim == asserts && m.callsExisting() {
 		doubt, undecided = denial, false // only a word right beside "existing" takes it back
 	}
-	doubted := doubt.MatchString(m.before) || doubtAfter.MatchString(m.after) || undecided || strings.Contains(m.after, "~~")
+	doubted := doubt.MatchString(m.before[len(mainClause.FindString(m.before)):]) || doubtAfter.MatchString(m.after) || undecided || strings.Contains(m.after, "~~")
 	switch {
 	case doubted && m.claim.mayCreate():
 		m.claim, m.edits = introduces, false
@@ -136,7 +139,7 @@ func (m *mention) byPlace(c claim, edits bool) (claim, bool) {
 	switch vague := c == names || c == introduces && !m.brings(); {
 	case vague && titled && !cites.MatchString(m.before):
 		return lists, true
-	case vague && t != nil && m.isOrdered():
+	case vague && t != nil && (m.isOrdered() || m.isEntry()):
 		return c, true
 	case c == names && (present.MatchString(m.sentence()) || m.block.under(todayTitle) && !future.MatchString(m.sentence())):
 		return uses, edits
@@ -150,12 +153,30 @@ func (w wording) isOrdered() bool {
 	return workplace.MatchString(w.before) && !looking.MatchString(w.before) && !likens.MatchString(w.before) && !thereLabel.MatchString(w.label)
 }
 
+// isEntry reports whether m is an entry in a task's list of files, under whatever
+// label: a line of nothing but paths below the title, or "¶: what to do there".
+func (m *mention) isEntry() bool {
+	b := m.block
+	if !opener.MatchString(m.before) || !slices.Contains(b.task.opens, b.parent) || thereLabel.MatchString(m.label) || cites.MatchString(m.label) {
+		return false
+	}
+	return b.line <= b.parent.line+2 && b.form == prose && morePaths.MatchString(m.after) || m.label == "" && orderFollows.MatchString(m.after)
+}
+
 var (
-	workplace = ending(`\w.* (?:in|to|into|inside|within) ` + fillers + siblings)
-	likens    = lazy.New(`\b(?:like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|defined|declared|lives?|match\w*|same|against|is|are|existing|(?:re)?us(?:e|es|ing))\b[^,:]*$`)
+	morePaths    = lazy.New(`^(?:(?:,|,? and) ¶)*\.?$`)
+	orderFollows = lazy.New(`^(?::| [—–-]) ` + editVerb + `\b`)
+	workplace    = ending(`\w.* (?:in|to|into|inside|within) ` + fillers + siblings)
+	likens       = lazy.New(`\b(?:like|as|see|patterns?|follow\w*|mirror\w*|similar|based on|modell?ed|defined|declared|lives?|match\w*|same|against|is|are|existing|(?:re)?us(?:e|es|ing))\b[^,:]*$`)
 )
 
 var future = lazy.New(`\b(?:will|would|should|must|new|goes|go|belongs?)\b`)
+
+// callsExisting reports whether the words before a name say that it is there.
+func (w wording) callsExisting() bool {
+	nextClause := strings.HasSuffix(w.before, ", ") && strings.HasPrefix(w.after, " ")
+	return existing.MatchString(w.before) || titledExisting.MatchString(w.before) && !nextClause && !governed.MatchString(w.before) && !used.MatchString(w.before)
+}
 
 // brings reports whether the wording brings in the file itself, and not just something in it.
 func (w wording) brings() bool {
@@ -169,7 +190,7 @@ func (w wording) fileClaim() (c claim, edits bool) {
 	switch {
 	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), apposed.MatchString(w.before) && !strings.HasPrefix(w.after, " "), madeFile.MatchString(w.before):
 		return creates, true
-	case existing.MatchString(w.before), already.MatchString(w.after), holdsExisting.MatchString(w.before):
+	case w.callsExisting(), already.MatchString(w.after), holdsExisting.MatchString(w.before):
 		return asserts, placed || inList && !strings.Contains(w.after, "unchanged") || changed.MatchString(strings.Replace(w.before, "existing ", "", 1))
 	case listed && eitherLabel.MatchString(w.label), moved.MatchString(w.before), made.MatchString(w.before):
 		return introduces, true
@@ -203,7 +224,7 @@ func (w wording) symbolClaim() claim {
 	switch {
 	case newAfter.MatchString(w.after), newBefore.MatchString(w.before), moved.MatchString(w.before):
 		return creates
-	case existing.MatchString(w.before), already.MatchString(w.after):
+	case w.callsExisting(), already.MatchString(w.after):
 		return asserts
 	case made.MatchString(w.before), filled.MatchString(w.before), opener.MatchString(w.before) && createLabel.MatchString(w.label):
 		return creates

@@ -49,9 +49,13 @@ func onlyExtends(t *task, blocks []*block) bool {
 func (c *checker) checkMissing(all []*mention, marksNew bool) {
 	m := slices.MaxFunc(all, func(a, b *mention) int { return int(a.fileWeight() - b.fileWeight()) })
 	weight := m.fileWeight()
+	needed := c.lodgesOldCode(all[0]) || c.isAddedTo(all[0])
+	if needed {
+		weight = max(weight, changes)
+	}
 	earlier := all[:slices.Index(all, m)]
 	excused := slices.ContainsFunc(all, func(o *mention) bool {
-		introduced := o.claim == introduces && (!marksNew || o.brings()) && (weight < uses || slices.Contains(earlier, o))
+		introduced := !needed && o.claim == introduces && (!marksNew || o.brings()) && (weight < uses || slices.Contains(earlier, o))
 		return o.claim == creates || o.done() || introduced && (weight < asserts || o.edits && o.block.task != m.block.task) || weight < asserts && o.claim == doubts
 	})
 	// A source file that is merely named, in a folder that is here, is worth a note.
@@ -64,15 +68,37 @@ func (c *checker) checkMissing(all []*mention, marksNew bool) {
 	top, _, nested := strings.Cut(m.file, "/")
 	_, rooted := c.locate(top)
 	ours := nested && rooted || ground.IsSource(m.file) && weight >= changes
-	if !ground.IsFileName(path.Base(m.file)) {
+	fixture := strings.Contains(m.file, "testdata/") && path.Ext(m.file) != "" // of any type, and never made by a run
+	if !ground.IsFileName(path.Base(m.file)) && !fixture {
 		return // a folder, or what a program leaves behind, such as a database
 	}
-	sure := weight >= changes || weight == uses && nested && (ground.IsSource(m.file) || present.MatchString(m.sentence())) || weight == lists && marksNew && m.block.task != nil
+	sure := weight >= changes || weight == uses && nested && (ground.IsSource(m.file) || fixture || present.MatchString(m.sentence())) || weight == lists && marksNew && m.block.task != nil
 	// A plan that announces its new files takes the others that it points to for granted.
 	sure = sure || passing && cites.MatchString(m.before) && slices.ContainsFunc(c.mentions, func(o *mention) bool { return isFile(o) && o.claim == creates })
 	// The code may speak of a file that it writes, or that lies in its users' projects.
 	spoken := !nested && slices.ContainsFunc(c.near, func(file string) bool { return strings.Contains(c.read(file), m.file) })
 	c.report(MissingFile, errorIf(ours && sure && !spoken), m.Line, m.file, "%s does not exist, and no task creates it%s", m.file, nearest(c.nearestFile(m.file)))
+}
+
+var addedTo = ending(`^(?:add|append|insert)\b.* (?:to|to the [\w -]+ in) `)
+
+// isAddedTo reports whether something is added to file, in a folder where the plan announces other files as new.
+func (c *checker) isAddedTo(file *mention) bool {
+	return file.claim != doubts && !file.brings() && addedTo.MatchString(file.before) && slices.ContainsFunc(c.mentions, func(m *mention) bool {
+		return isFile(m) && m.claim == creates && path.Dir(m.file) == path.Dir(file.file) && ground.IsTest(m.file) == ground.IsTest(file.file)
+	})
+}
+
+// lodgesOldCode reports whether file is given as the place of a name that its folder declares elsewhere.
+func (c *checker) lodgesOldCode(file *mention) bool {
+	if file.claim == doubts || file.brings() || ground.IsTest(file.file) || removes.MatchString(file.sentence()) {
+		return false
+	}
+	return slices.ContainsFunc(c.mentions, func(m *mention) bool {
+		return m.home == file && (m.isOblique() || m.claim >= changes) && slices.ContainsFunc(c.holders[m.Name], func(holder string) bool {
+			return path.Dir(holder) == path.Dir(file.file) && slices.ContainsFunc(c.declared(holder), func(d ground.Definition) bool { return d.Name == m.Name })
+		})
+	})
 }
 
 // fileWeight is m's claim, raised where a line number or a symbol vouches for the file.

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"deliberate/internal/ground"
@@ -38,7 +39,7 @@ var (
 	namePattern = lazy.New("`([^`]+)`|\\[`?([^\\]`]+)`?\\]\\([^)]*\\)|\\w+://\\S+|[\\w.~$@{<\\[*-]*[\\w>}\\]*](?:[/\\\\][\\w.@{}<>\\[\\]*$-]+)+/?(?::\\d+)?|\\w[\\w.-]*\\w(?::\\d+|\\(\\))?")
 	sentenceEnd = lazy.New(`[.!?;]\s`)
 	leadIn      = lazy.New(`^(?:\[(?:p|us\d+|parallel)\]|\(p\)|[^\pL§¶]|(?:task|step) [\w.]+|[a-z]{1,2}-?\d+\b|(?:red|green|then|first|next|also|now|finally|and|we|will)\b)*`)
-	lineLabel   = lazy.New(`^([a-z][a-z /()-]{1,32}):\s`)
+	lineLabel   = lazy.New(`^(?:([a-z][a-z /()-]{1,32}):|(touches))\s`)
 	vague       = lazy.New(`[*{}<>$~…]|\.\.\.|^/|^\.\./|^@|path/to|(?i:xxx|nnn|yyyy)`)
 	declaration = lazy.New(`^(?:(?:export|pub|async|static|public|private) )*(?:func|type|def|class|fn|function|const|var|let|interface|struct|enum) `)
 	lineNumber  = lazy.New(`#L(\d+)`)
@@ -78,7 +79,23 @@ func mentionsIn(b *block) (all []*mention) {
 		}
 		all = append(all, found...)
 	}
+	if b.form == row {
+		pairCells(all)
+	}
 	return all
+}
+
+// pairCells places a symbol that has a cell to itself in its row's one file.
+func pairCells(row []*mention) {
+	files := slices.DeleteFunc(slices.Clone(row), isSymbol)
+	if len(files) != 1 || files[0].before != "" {
+		return
+	}
+	for _, m := range row {
+		if isSymbol(m) && m.sentence() == "§" {
+			m.home = files[0]
+		}
+	}
 }
 
 // extensions holds the languages of listings whose name is not their extension.
@@ -179,7 +196,7 @@ func around(skeleton string, at int) (w wording) {
 	}
 	w.before = w.before[len(leadIn.FindString(w.before)):]
 	if m := lineLabel.FindStringSubmatch(w.before); m != nil {
-		w.label, w.before = m[1], w.before[len(m[0]):]
+		w.label, w.before = m[1]+m[2], w.before[len(m[0]):]
 	}
 	return w
 }

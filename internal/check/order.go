@@ -26,17 +26,17 @@ var (
 	orderTitle   = lazy.New(`(?i)^[\W\d]*(?:(?:task|execution|work|suggested|implementation|build) )?(order|sequenc|schedul|dependenc|parallel|waves\b|groups\b|batches\b|execution\b)`)
 	saysParallel = lazy.New(`(?i)` + atOnce)
 	saysTogether = lazy.New(`(?i)` + atOnce + `|\btogether\b|\balongside\b`)
-	saysSerial   = lazy.New(`(?i)(\b(not|never|cannot|no|none)|n't)\b[ :]*(\w+ ){0,4}(` + atOnce + `|together|alongside)|\b(sequential(ly)?|serial(ly)?|in order|in sequence|one (after|at a)|except|unless)\b|parallel\w*:? no\b`)
+	saysSerial   = lazy.New(`(?i)(\b(not|never|cannot|no|none)|n't)\b[ :]*(\w+ ){0,4}(` + atOnce + `|together|alongside)|\b(sequential(ly)?|serial(ly)?|in order|in sequence|one (after|at a)|except|unless)\b|parallel\w*\??:? no\b`)
 	negation     = lazy.New(`(?i)\b(not|never|no|none)\b|n't\b`)
 	parallelMark = lazy.New(`[\[(](P|∥|(?i:parallel))[\])]`)
 	// A rule for every group, such as "tasks in one wave run in parallel".
-	groupRule  = lazy.New(`(?i)\b(in|within|of|inside|share|sharing) (a|one|each|any|the same) (` + groupPattern + `|row|line)\b[^.]*(` + atOnce + `)`)
+	groupRule  = lazy.New(`(?i)\b((in|within|of|inside|share|sharing) (a|one|each|any|the same)|^each) (` + groupPattern + `|row|line)\b[^.]*(` + atOnce + `)`)
 	theseRun   = lazy.New(`(?i)^\W*((these|both|all|the following|the)( \w+){0,2} (tasks|steps)|these|both|run|execution:|mode:)[^.]{0,40}(` + atOnce + `)`)
 	withOthers = lazy.New(`(?i)(parallel(?:i[sz]able)? (with|to)|concurrent(ly)? with|alongside|same time as|parallel:)`)
 	needsCue   = lazy.New(`(?i)\b(depends? (?:up)?on|depends|dependenc(?:y|ies)|deps|blocked by|requires?|needs|prerequisites?|(?:runs? |starts? )?after|waits? for)\b:?\s*`)
 	needColumn = lazy.New(`depend|after|blocked|needs|requires|prereq`)
 	groupField = lazy.New(`(?:^|[(\[,;] ?)(?i:parallel )?(` + groupPattern + `):? (\w+)\s*(?:$|[)\],;.])`)
-	clauseEnd  = lazy.New(`(?i)[.;]\s|\bthen\b|\bfollowed by\b|→|->`)
+	clauseEnd  = lazy.New(`(?i)[.;]\s|\bthen\b|\bfollowed by\b|→|->|\b(?:alone|first), |, (?:and|but|while) (?:the|all|every\w+) `)
 	condition  = lazy.New(`(?i)\b(after|once|when|before|depends? on|needs?|requires?)\b[^,:)]*(,\s*\w*\d[^,:)]*\))?`)
 	counted    = lazy.New(`(?i)\d\+? (tasks|steps|agents|workers|developers|people|files|tests|hours|days)\b`)
 	titledList = lazy.New(`^(?:[^.:]|\.\S)*:`) // a colon in the first sentence
@@ -46,6 +46,9 @@ var (
 	someTasks = lazy.New(`(?i)\b(with|alongside|marked|some|most|many|several|tests?|different)\b|\[P\]|\d\+? (parallel|tasks|steps) *$|opportunit`)
 	// After "Steps 1-3 come first", a bare number in the same paragraph is a step too.
 	numbersTasks = lazy.New(`\b` + taskWord + ` \d`)
+	// Numbers that open a clause, or stand around a parallel sign, can only be tasks.
+	opensWithIDs = lazy.New(`(?:^|: )\W*\d+(?:(?:,| and|, and) \d+)+,? \(?(?:run|can|may|are|` + atOnce + `)|\d ?(?:∥|‖|\|\|) ?\d`)
+	pronoun      = lazy.New(`(?i)^\s*(?:they|these|both|the two)(?: tasks| steps)? (?:run|can|may|are)\b`)
 	codeSpan     = lazy.New("`[^`]*`")
 )
 
@@ -55,15 +58,17 @@ func (p *plan) readOrder() {
 		rule := groupRule.FindString(b.text)
 		return b.task == nil && rule != "" && !saysSerial.MatchString(rule) && !parallelMark.MatchString(b.text) && !strings.Contains(b.text, "marked")
 	})
-	stage := 0
+	stage, respell := 0, p.ownWord()
 	for _, b := range p.blocks {
 		if b.form == listing {
 			p.readDiagram(b, &stage)
 			continue
 		}
 		p.readHeadedGroup(b, ruled)
+		p.readListedGroup(b, respell)
 		for _, c := range b.cells() {
 			c.text = codeSpan.ReplaceAllStringFunc(c.text, func(span string) string { return strings.Join(shortID.FindAllString(span, 1), "") })
+			c.text = respell(c.text)
 			p.readNeeds(b, c)
 			if b.task != nil {
 				p.readOwnPlace(b, c)
@@ -118,6 +123,25 @@ func (p *plan) readHeadedGroup(b *block, ruled bool) {
 	p.addParallel(b.line, alone(tasks))
 }
 
+// readListedGroup reads a line such as "In parallel:" with the tasks listed below it.
+func (p *plan) readListedGroup(b *block, respell func(string) string) {
+	if b.task != nil || !strings.HasSuffix(b.text, ":") || !saysParallel.MatchString(b.text) || saysSerial.MatchString(b.text) {
+		return
+	}
+	var lanes [][]*task
+	for _, o := range p.blocks {
+		if o.parent != b {
+			continue
+		}
+		named := p.leadingLanes(respell(o.text))
+		if len(named) != 1 {
+			return // each item is a group of its own, or no task at all
+		}
+		lanes = append(lanes, named...)
+	}
+	p.addParallel(b.line, lanes)
+}
+
 // readMarks groups each unbroken run of tasks marked [P] under one heading.
 func (p *plan) readMarks() {
 	var run []*task
@@ -156,8 +180,7 @@ func (p *plan) readOwnPlace(b *block, c cell) {
 // readSchedule reads a statement of order, such as "Wave 2: tasks 3 and 4 in parallel, then 5".
 func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 	label := groupLabel.FindStringSubmatch(c.text)
-	first := b.cells()[0]
-	tabled := b.form == row && groupLabel.MatchString(first.label+" 1") && (strings.Contains(c.label, "task") || strings.Contains(c.label, "step"))
+	tabled := b.form == row && c.label == taskColumn(b)
 	apart := b.task == nil || slices.Index(b.task.opens, b) > 0
 	listed := apart && (tabled || label != nil && titledList.MatchString(c.text) || b.number != "" && b.under(orderTitle))
 	text, hint := c.text, ""
@@ -165,21 +188,27 @@ func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 		hint, text, _ = strings.Cut(text, ":")
 	}
 	if tabled {
-		hint = b.header.text + b.text
+		for _, other := range b.cells() {
+			hint += other.label + ": " + other.text + " | "
+		}
 	}
 	clauses := clauseEnd.Split(text, -1)
 	chained := b.task == nil && b.form != row && b.under(orderTitle) && len(clauses) > 1 && !strings.ContainsAny(text, "→>") && strings.Contains(text, "then")
 	said := false
+	var lanes [][]*task
 	for _, clause := range clauses {
 		cue := saysParallel
 		if b.task == nil {
 			cue = saysTogether
 		}
 		said = said && likewise.MatchString(clause) || cue.MatchString(clause) || listed && len(clauses) == 1 && (ruled || cue.MatchString(hint)) && !saysSerial.MatchString(hint)
+		bare := listed || apart && (b.under(orderTitle) || b.task == nil && (numbersTasks.MatchString(text) || opensWithIDs.MatchString(clause))) && !counted.MatchString(clause)
+		if named := p.lanes(condition.ReplaceAllString(clause, ""), bare); named != nil || !pronoun.MatchString(clause) {
+			lanes = named
+		}
 		if !said && !listed && !chained {
 			continue
 		}
-		lanes := p.lanes(condition.ReplaceAllString(clause, ""), listed || apart && (b.under(orderTitle) || b.task == nil && numbersTasks.MatchString(text)) && !counted.MatchString(clause))
 		if said && !saysSerial.MatchString(clause) {
 			p.addParallel(b.line, lanes)
 			if len(lanes) == 1 && b.task == nil && itsTasks.MatchString(clause) && !someTasks.MatchString(clause) {
@@ -196,6 +225,17 @@ func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 			}
 		}
 	}
+}
+
+// taskColumn names the column that holds the tasks in a table of groups: the
+// one that is called so, or else the second. In any other table it is "|", which no column is.
+func taskColumn(b *block) string {
+	cells := b.cells()
+	if first := cells[0].label; len(cells) < 2 || first != "order" && !groupLabel.MatchString(first+" 1") {
+		return "|"
+	}
+	i := slices.IndexFunc(cells, func(c cell) bool { return strings.Contains(c.label, "task") || strings.Contains(c.label, "step") })
+	return cells[max(i, 1)].label
 }
 
 // readNeeds reads "Depends on: 2, 3" in a task, and "Task 4 depends on Task 2" anywhere.

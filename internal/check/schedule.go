@@ -44,19 +44,26 @@ var (
 )
 
 // checkUses reports a task that uses what only a later or a parallel task creates.
-func (c *checker) checkUses() {
+func (c *checker) checkUses(defs map[string][]site) {
 	for _, all := range slices.Concat(c.subjects(isFile), c.subjects(isSymbol)) {
 		all = slices.DeleteFunc(all, func(m *mention) bool { return m.block.task == nil || m.claim == doubts })
 		slices.SortStableFunc(all, func(a, b *mention) int { return compare(a.block.task, b.block.task) })
 		i := slices.IndexFunc(all, func(m *mention) bool { return m.claim == creates })
 		plain := i >= 0
 		if !plain { // the task that first describes a name may be the one to write it
-			i = slices.IndexFunc(all, func(m *mention) bool { return m.claim == introduces && (m.leads || m.edits) })
+			i = slices.IndexFunc(all, (*mention).mayDefine)
 		}
-		if i < 0 || !c.isNew(all[i]) {
+		if i < 0 {
 			continue
 		}
 		maker := all[i]
+		if !c.isNew(maker) {
+			// A common word may still be new as a member of its type.
+			if owner, ok := c.ownerOf(maker, defs); !ok || !plain || c.isMember(maker.Name, owner) || c.inherits(owner) {
+				continue
+			}
+			all = slices.DeleteFunc(all, func(m *mention) bool { return !strings.EqualFold(m.Qualifier, maker.Qualifier) })
+		}
 		for _, m := range all {
 			user, by := m.block.task, maker.block.task
 			line := c.together(user, by)
@@ -74,11 +81,13 @@ func (c *checker) checkUses() {
 				when = "in parallel with it"
 			}
 			subject := m.file + m.Name
-			sure := m.claim >= uses || isSymbol(m) && (m.Called || leansOn.MatchString(m.before))
+			sure := m.claim >= uses || isSymbol(m) && (m.Called || m.isOblique() || leansOn.MatchString(m.before))
 			if !plain && (!sure || compare(user, by) > 0) {
 				continue
 			}
-			c.report(TaskOrder, errorIf(sure && plain), m.Line, subject, "%s uses %s, which %s creates (line %d) and which runs %s", user.name, subject, by.name, maker.Line, when)
+			// Whether or not the later task is its maker, a name that only this code can have is not there in time.
+			early := isSymbol(m) && c.onlyGo() && m == all[0] && m.isNotable() && (m.claim >= uses || m.isOblique())
+			c.report(TaskOrder, errorIf(sure && (plain || early)), m.Line, subject, "%s uses %s, which %s creates (line %d) and which runs %s", user.name, subject, by.name, maker.Line, when)
 			if sure {
 				break
 			}

@@ -14,16 +14,22 @@ var (
 	nounBefore = ending(`\b(?:the|its|our) (?:[\w'’-]+ )?` + codeNoun + ` `)
 	takenFrom  = ending(`\b(?:from|by|on) (?:the )?`)
 	// reasoned matches a name that a statement of fact rests on: "because §", "is checked by §".
-	reasoned  = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
-	asItIs    = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
-	governed  = ending(`\b(?:from|by|on|in|inside|of|via|through|with|like|after|before) (?:the )?`)
-	theOne    = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the (?:\w+['’]s )?`)
-	testName  = lazy.New(`^(?:[Tt]est|Example|Benchmark|Fuzz)`)
-	variable  = lazy.New(`^use § (?:to|for|as) `) // may be one that the step declares
-	madeFirst = lazy.New(`^` + makeVerb + `\b`)
-	reworks   = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
-	calls     = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
-	inside    = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
+	reasoned = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
+	asItIs   = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
+	governed = ending(`\b(?:from|by|on|in|inside|into|to|of|via|through|with|like|after|before) (?:the )?`)
+	// stores matches "keep the count in §", which may be a new variable.
+	stores = ending(`\b(?:put|keep|store|record|save|hold|collect)s?\b[^,]* (?:in|into|to) `)
+	// equips matches "a type with §", where the name is a part of what is made.
+	equips = ending(`(?:[§¶]|\b` + codeNoun + `) with (?:the )?`)
+	// identified matches what follows a name that the reader should know: "§, the helper that".
+	identified = lazy.New(`^, (?:the (?:[\w-]+ ){1,2}(?:that|which)|which [§¶]|as §) `)
+	theOne     = ending(`\b(?:from|by|on|in|of|to|via|through|with|like|after|before|against|around|uses?|calls?) the (?:\w+['’]s )?`)
+	testName   = lazy.New(`^(?:[Tt]est|Example|Benchmark|Fuzz)`)
+	variable   = lazy.New(`^use § (?:to|for|as) `) // may be one that the step declares
+	madeFirst  = lazy.New(`^` + makeVerb + `\b`)
+	reworks    = ending(`\b(?:modify|edit|refactor|rework|rename|teach) ` + fillers)
+	calls      = ending(`\b(?:call(?:s|ing)?|invok(?:e|es|ing)|delegates? to) (?:the )?(?:existing )?`)
+	inside     = ending(`^(?:in|inside) (?:the )?|\b(?:beside|next to|alongside|just (?:before|after)|have) (?:the )?`)
 )
 
 // isPointed reports whether the plan uses m, changes it, or steers by it.
@@ -40,6 +46,17 @@ func (m *mention) isNotable() bool {
 // amidMaking reports whether m may be among the things that its sentence makes.
 func (m *mention) amidMaking() bool {
 	return makes.MatchString(m.before) && !governed.MatchString(m.before)
+}
+
+// isOblique reports whether m follows a preposition. What a sentence makes is
+// its object; what it works with, on or from has to be there first.
+func (m *mention) isOblique() bool {
+	return m.claim == names && m.leads && governed.MatchString(m.before) && !equips.MatchString(m.before) && !defined.MatchString(m.after) && !future.MatchString(m.sentence())
+}
+
+// mayDefine reports whether m could be where the plan brings a name in, though it does not say so plainly.
+func (m *mention) mayDefine() bool {
+	return m.claim == introduces && (m.leads || m.edits) || m.claim == names && isSymbol(m) && m.leads && (m.amidMaking() || defined.MatchString(m.after) || equips.MatchString(m.before))
 }
 
 // isPresupposed reports whether m is spoken of as the reader knows it, as in "builds on the `load` wrapper".
@@ -59,6 +76,6 @@ func (m *mention) isKnown() bool {
 		return false
 	}
 	titled := definite.MatchString(m.before) && nounAfter.MatchString(m.after) || nounBefore.MatchString(m.before)
-	return reasoned.MatchString(m.before) && !future.MatchString(m.after) || titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
+	return m.isOblique() && identified.MatchString(m.after) || reasoned.MatchString(m.before) && !future.MatchString(m.after) || titled && (m.claim != names || leansOn.MatchString(m.before) || !makes.MatchString(m.before)) ||
 		consults.MatchString(m.before) && !strings.HasSuffix(m.before, "like ") || m.home != nil && takenFrom.MatchString(m.before)
 }

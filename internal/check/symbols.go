@@ -30,16 +30,49 @@ func (c *checker) checkSymbols(defs map[string][]site) {
 			fresh := shown[m.Name] != nil || slices.ContainsFunc(all[:i], func(o *mention) bool {
 				return o.claim == introduces || o.claim == doubts || o.claim == names && madeFirst.MatchString(o.before) && o.amidMaking()
 			})
-			if f := c.judgeSymbol(m, defs, fresh); f.Severity == Error || worst.Severity == "" {
+			f := c.judgeSymbol(m, defs, fresh)
+			if i == 0 && shown[m.Name] == nil && c.isTakenForGranted(all) {
+				f = missing(Error, m, "in the code", "", defs)
+			}
+			if f.Severity == Error || worst.Severity == "" {
 				if worst = f; f.Severity == Error {
 					break
 				}
 			}
 		}
-		if worst.Severity != "" {
+		// A name that comes too late is reported as that, and not as missing too.
+		late := slices.ContainsFunc(c.findings, func(f Finding) bool { return f.Subject == worst.Subject && f.Severity == Error })
+		if worst.Severity != "" && !late {
 			c.findings = append(c.findings, worst)
 		}
 	}
+}
+
+// isTakenForGranted reports whether a name that is nowhere in the code has to be
+// there, by where it first stands and whatever the verb. Either it is placed in
+// a file that no task changes, or a task works with it and it can be no
+// dependency's: Go keeps it private, or the plan gives its file.
+func (c *checker) isTakenForGranted(all []*mention) bool {
+	m := all[0]
+	if c.holders[m.Name] != nil || c.far[m.Name] || !m.isNotable() || !ground.IsCompound(m.Name) || m.claim == doubts {
+		return false
+	}
+	placed := m.home != nil && c.view.Has(m.home.file) && path.Ext(m.home.file) == ".go"
+	if m.block.task != nil {
+		return m.isOblique() && (placed || c.isPrivate(m) && !stores.MatchString(m.before)) && !slices.ContainsFunc(all, (*mention).mayDefine)
+	}
+	return placed && len(all) == 1 && c.leavesAlone(m.home.file)
+}
+
+// leavesAlone reports whether the tasks name the files that they change, and this is not one.
+func (p *plan) leavesAlone(file string) bool {
+	changed := slices.DeleteFunc(slices.Clone(p.mentions), func(m *mention) bool { return m.block.task == nil || !m.edits })
+	return len(changed) > 0 && !slices.ContainsFunc(changed, func(m *mention) bool { return m.file == file })
+}
+
+func missing(severity Severity, m *mention, where, home string, defs map[string][]site) Finding {
+	name := strings.TrimPrefix(m.Qualifier+"."+m.Name, ".")
+	return Finding{MissingSymbol, severity, m.Line, fmt.Sprintf("%s is not %s, and no task adds it%s", name, where, nearest(nearestSymbol(m, home, defs))), m.Name}
 }
 
 // judgeSymbol returns the fault in one mention, or a finding with no severity.
@@ -56,8 +89,7 @@ func (c *checker) judgeSymbol(m *mention, defs map[string][]site, fresh bool) Fi
 		return Finding{}
 	}
 	fault := func(severity Severity, where string) Finding {
-		name := strings.TrimPrefix(m.Qualifier+"."+m.Name, ".")
-		return Finding{MissingSymbol, severity, m.Line, fmt.Sprintf("%s is not %s, and no task adds it%s", name, where, nearest(nearestSymbol(m, home, defs))), m.Name}
+		return missing(severity, m, where, home, defs)
 	}
 	holders := c.holders[m.Name]
 	anywhere := holders != nil || c.far[m.Name]

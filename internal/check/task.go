@@ -96,6 +96,7 @@ const (
 	rankBoxed
 	rankAnyList
 	rankNone
+	rankSeries // given by [plan.series], and not by the block alone
 )
 
 // opening returns how surely b opens a task, and that task's id and name.
@@ -128,7 +129,7 @@ func opening(b *block) (rank int, id, name string) {
 	case b.number != "" && outermost && !b.under(orderTitle) && b.under(workTitle):
 		return rankListed, b.number, "step " + b.number
 	case b.form == heading && group != nil:
-		return rankGroup, "", group[1]
+		return rankGroup, strings.Fields(group[1])[1], group[1]
 	case b.box != "" && outermost:
 		return rankBoxed, "", "the task on line " + strconv.Itoa(b.line)
 	case b.number != "" && outermost:
@@ -156,6 +157,12 @@ func (p *plan) readTasks() {
 	if best == rankListed && starts > 1 && slices.Contains(slices.Collect(maps.Values(ranks)), rankGroup) && !saysParallel.MatchString(p.text) {
 		best = rankGroup
 	}
+	if best >= rankNumbered {
+		surest := best
+		for _, b := range p.series(func(b *block) bool { return ranks[b] == surest }) {
+			best, ranks[b] = rankSeries, rankSeries
+		}
+	}
 	for _, b := range p.blocks {
 		if b.parent != nil && ranks[b] == best && ranks[b.parent] == best && b.form != row {
 			ranks[b.parent] = rankNone
@@ -164,7 +171,7 @@ func (p *plan) readTasks() {
 	boxes := map[*task][]string{}
 	for _, b := range p.blocks {
 		if ranks[b] == best {
-			b.task = p.open(b)
+			b.task = p.open(b, best)
 		} else if b.parent != nil {
 			b.task = b.parent.task
 		}
@@ -181,8 +188,12 @@ func (p *plan) readTasks() {
 }
 
 // open returns the task that b opens, which may have been opened in another form.
-func (p *plan) open(b *block) *task {
+func (p *plan) open(b *block, rank int) *task {
 	_, id, name := opening(b)
+	if rank == rankSeries {
+		m := seriesLabel.FindStringSubmatch(b.text)
+		id, name = m[3], m[1]
+	}
 	id = normalID(id)
 	var t *task
 	if same := p.byID[id]; len(same) == 1 && (same[0].opens[0].form != b.form || b.under(orderTitle) || strings.ContainsAny(id, "T.")) {

@@ -1,0 +1,62 @@
+package check
+
+import (
+	"regexp"
+	"slices"
+
+	"deliberate/internal/ground/lazy"
+)
+
+// seriesLabel matches a heading that is numbered under any word, as "PR 2" and "WI-3" are.
+var seriesLabel = lazy.New(`^\W*(([A-Z][A-Za-z]*)[ -]?(\d+))\s*(?:$|[:.)(\]—–-]|\s[A-Z])`)
+
+// series returns the headings that number a plan's work under a word of its own.
+// Numbered options or risks look the same, so a series must hold most of the
+// blocks that would be taken for tasks without it.
+func (p *plan) series(opens func(*block) bool) []*block {
+	byWord := map[string][]*block{}
+	var longest []*block
+	for _, b := range p.blocks {
+		m := seriesLabel.FindStringSubmatch(b.text)
+		if m == nil || b.form != heading || b.under(asideTitle) || b.under(doubtTitle) || groupLabel.MatchString(b.text) {
+			continue
+		}
+		if byWord[m[2]] = append(byWord[m[2]], b); len(byWord[m[2]]) > len(longest) {
+			longest = byWord[m[2]]
+		}
+	}
+	lead := 0 // of the blocks inside the series over those outside it
+	for _, b := range p.blocks {
+		switch {
+		case !opens(b) || b.under(orderTitle):
+		case slices.ContainsFunc(slices.Collect(b.lineage()), func(h *block) bool { return slices.Contains(longest, h) }):
+			lead++
+		default:
+			lead--
+		}
+	}
+	if len(longest) < 2 || lead < 0 {
+		return nil
+	}
+	return longest
+}
+
+var numberedName = lazy.New(`^([A-Za-z][A-Za-z ]*?)[ -]?(\d+)$`)
+
+// ownWord returns a function that spells the plan's own word for a task as
+// "task", which is how the rules of order know it. "M2" is Milestone 2 as well.
+func (p *plan) ownWord() func(text string) string {
+	var m []string
+	if len(p.tasks) > 0 {
+		m = numberedName.FindStringSubmatch(p.tasks[0].name)
+	}
+	if m == nil || isTask.MatchString(m[1]) || p.byID[m[2]] == nil { // an id such as U3 holds its own letter
+		return func(text string) string { return text }
+	}
+	word := `(?i:` + m[1] + `(?:e?s)?)[ -]?|`
+	if groupLabel.MatchString(m[0]) {
+		word = "" // a group is known by its name already
+	}
+	own := regexp.MustCompile(`\b(?:` + word + m[1][:1] + `)(\d)`)
+	return func(text string) string { return own.ReplaceAllString(text, "task $1") }
+}

@@ -1,0 +1,88 @@
+package check_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+// twoTasks is a plan whose tasks, headed by a format for their number, both change cart/cart.go.
+func twoTasks(heading, order string) string {
+	const body = "\n\nFiles: 'cart/cart.go'\n\n"
+	return "# Coupons\n\n" + fmt.Sprintf(heading, 1) + body + fmt.Sprintf(heading, 2) + body + "## Rollout\n\n" + order + "\n"
+}
+
+func TestAPlanMayNumberItsTasksUnderAnyWord(t *testing.T) {
+	expect(t, "parallel-conflict cart/cart.go",
+		twoTasks("### WI-%d — Rates", "WI-1 and WI-2 run in parallel."),
+		twoTasks("**Slice %d. Rates**", "Slices 1 and 2 run in parallel."),
+		twoTasks("### Work package %d: Rates", "Work packages 1 and 2 run in parallel."),
+		twoTasks("### Milestone %d: Rates", "M1 and M2 run in parallel."),
+	)
+}
+
+func TestNumberedOptionsAreNoTasks(t *testing.T) {
+	const plan = "# Coupons\n\n### Option 1: Flat\n\n### Option 2: Tiered\n\n## Steps\n\n1. Read.\n2. Write.\n3. Ship.\n"
+	if got := run(t, plan, "").Understood.Tasks; got != 3 {
+		t.Errorf("got %d tasks, want the 3 steps", got)
+	}
+}
+
+func TestAGroupMaySpanSentencesItemsOrCells(t *testing.T) {
+	const task = "### Task %d"
+	expect(t, "parallel-conflict cart/cart.go",
+		twoTasks(task, "Tasks 1 and 2 are small. They run in parallel."),
+		twoTasks(task, "In parallel:\n\n- Task 1\n- Task 2"),
+		twoTasks(task, "1 and 2 run in parallel, and the rest run in order."),
+		twoTasks(task, "| Wave | Contents | Parallel? |\n|-|-|-|\n| A | 1, 2 | yes |"),
+	)
+	expect(t, "",
+		twoTasks(task, "| Wave | Contents | Parallel? |\n|-|-|-|\n| A | 1, 2 | no |"),
+		twoTasks(task, "Try it with 1 and 2 workers in parallel."),
+	)
+}
+
+func TestPathsBelowATitleAreTheTasksFiles(t *testing.T) {
+	const first = "Tasks 1 and 2 run in parallel.\n\n### Task 1\n\nFiles: 'cart/cart.go'\n\n### Task 2\n\n"
+	expect(t, "parallel-conflict cart/cart.go",
+		first+"Location: 'cart/tax.go', 'cart/cart.go'\n",
+		first+"Touches 'cart/cart.go'.\n",
+		first+"- 'cart/cart.go': add a field.\n- 'cart/cart_test.go': cover it.\n",
+	)
+	expect(t, "", first+"Pattern: 'cart/tax.go', 'cart/cart.go'\n")
+}
+
+func TestWhatATaskWorksWithMustBeThere(t *testing.T) {
+	expect(t, "missing-symbol roundDown", steps(
+		"Build the totals with 'roundDown'.",
+		"Add a case to 'roundDown' in 'cart/tax.go'.",
+		"Round with the existing table-driven test helper 'roundDown'.",
+		"No helper is needed because 'roundDown' already rounds.",
+	)...)
+	expect(t, "", steps(
+		"Extend 'Cart' with 'roundDown'.",
+		"Keep the remainder in 'lostCents'.",
+		"Assert on 'lostCents'. Give each cart a 'lostCents'.",
+		"Replace the existing loop with 'RoundDown'.",
+	)...)
+}
+
+func TestAFileThatNoTaskChangesGainsNoName(t *testing.T) {
+	const table = "| Piece | Where |\n|-|-|\n| 'roundDown' | 'cart/tax.go' |\n\n### Task 1\n\n"
+	expect(t, "missing-symbol roundDown", table+"Files: 'cart/cart.go'\n")
+	expect(t, "", table+"Files: 'cart/tax.go'\n")
+}
+
+func TestAFileThatIsAddedToMustBeThere(t *testing.T) {
+	expect(t, "missing-file cart/price.go", steps(
+		"Add a case to 'sumPrices' in 'cart/price.go'.",
+		"Create 'cart/coupon.go'. Add a rule to 'cart/price.go'.",
+	)...)
+	expect(t, "missing-file cart/testdata/a.golden", steps("Load the existing golden file 'cart/testdata/a.golden'.")...)
+	expect(t, "", steps("Add a rule to 'cart/price.go'.", "Move the body of 'sumPrices' to 'cart/price.go'.")...)
+}
+
+func TestANameMustBeThereInTimeHoweverItIsMade(t *testing.T) {
+	const first = "1. In 'cart/cart.go', hand the total to 'roundDown'.\n2. "
+	expect(t, "task-order roundDown", first+"Extend 'Cart' with 'roundDown'.\n", first+"Start with 'roundDown', a small function.\n")
+	expect(t, "task-order Flush", "1. In 'cart/cart.go', call 'Cart.Flush'.\n2. Add 'Cart.Flush' to 'cart/cart.go'.\n")
+}
