@@ -47,7 +47,7 @@ var (
 	doubtTitle  = lazy.New(`(?i)alternatives?|out of scope|non-goals|open (question|decision)|to decide|future|follow-?up|rejected|deferred`)
 
 	newBefore = ending(`\b(?:new|a fresh) (?:[\w-]+ (?:` + codeNoun + `|` + fileNoun + `),? )?` + fillers + `(?:called |named |at )?` + siblings + `|\[new\] `)
-	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?:(?: \w+)? file| package| module)?|create[d]?(?: new)?|to (?:be created|create))\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?\)|^,? (?:which|that) (?:this \w+|we)(?: will)? creates?\b|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
+	newAfter  = lazy.New(`^\s*(?:[(\[]|[—–:-] )(?:a )?(?:new(?:(?: \w+)? file| package| module)?|create[d]?(?: new)?|to (?:be created|create))\s*(?:$|[)\],;:.—–-])|^, (?:a )?new(?: file)?(?:\)|$)|^,? (?:which|that) (?:this \w+|we)(?: will)? creates?\b|^,? (?:is |are |will be )?a new\b|^ (?:is|are|will be) (?:added|created|introduced|new)\b`)
 	made      = ending(`\b` + makeVerb + `:? ` + fillers + `(?:called |named )?` + siblings)
 	// described matches "add a table-driven helper", whatever the adjectives.
 	described  = ending(`\b` + makeVerb + ` (?:an?|the|two|three) (?:(?:[\w-]{4,}|§),? ){1,3}` + codeNoun + `[,:]? (?:called |named )?` + siblings)
@@ -82,7 +82,7 @@ var (
 	editing        = lazy.New(`^(?:in|inside|within|` + editVerb + `)\b|, ` + editVerb + `\b`)
 	// looking matches a sentence that orders no change: a statement, or an order only to look.
 	looking = lazy.New(`^(?:[§¶]|(?:the|an?|this|that|these|those|it|its|they|there|each|every|all|both|no|nothing|see|read|check|verify|validate|test|run|re-?run|confirm|ensure|look|leave|keep|review|audit|inspect|study|find|search|identify|note that|compare|research|investigate|analy[sz]e|examine|understand|measure)\b)`)
-	puts    = ending(`^(?:put|place|keep|store) (?:an?|the)? ?` + fillers + siblings)
+	puts    = ending(`^(?:put|place|keep|store) (?:an?|the)? ?` + fillers + siblings + `|\b(?:put|keep|store|record|save|hold|collect)s?\b[^,]* (?:in|into|to) `)
 	opener  = lazy.New(`^(?:[§¶](?: ?\([^)]*\))?(?:,|,? and|,? plus|;)? ?)*$`)
 
 	actionCell  = lazy.New(`(?i)^(new|create|add|modify|modified|edit|update|delete)( file)?$`)

@@ -198,7 +198,7 @@ func (p *plan) readSchedule(b *block, c cell, ruled bool, stage *int) {
 	var lanes [][]*task
 	for _, clause := range clauses {
 		cue := saysParallel
-		if b.task == nil {
+		if b.task == nil || len(p.leadingLanes(clause)) > 1 {
 			cue = saysTogether
 		}
 		said = said && likewise.MatchString(clause) || cue.MatchString(clause) || listed && len(clauses) == 1 && (ruled || cue.MatchString(hint)) && !saysSerial.MatchString(hint)

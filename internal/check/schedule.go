@@ -114,7 +114,17 @@ func (c *checker) testsFirst(user *task, maker *mention) bool {
 		return false // what it makes is for tests too
 	}
 	tests, others := c.edited(user)
-	return others == 0 && (tests > 0 || user.testsFirst)
+	return others == 0 && (user.testsFirst || tests > 0 && !c.phasesApart(user, maker.block.task))
+}
+
+// phasesApart reports whether a is in a group that b is not in, so that its tests would end that group failing.
+func (p *plan) phasesApart(a, b *task) bool {
+	for _, group := range p.groups {
+		if slices.Contains(group, a) && !slices.Contains(group, b) {
+			return true
+		}
+	}
+	return false
 }
 
 // edited counts the mentions by which t changes tests, and other files.

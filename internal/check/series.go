@@ -18,7 +18,7 @@ func (p *plan) series(opens func(*block) bool) []*block {
 	var longest []*block
 	for _, b := range p.blocks {
 		m := seriesLabel.FindStringSubmatch(b.text)
-		if m == nil || b.form != heading || b.under(asideTitle) || b.under(doubtTitle) || groupLabel.MatchString(b.text) {
+		if m == nil || b.form != heading || opens(b) || b.under(asideTitle) || b.under(doubtTitle) || groupLabel.MatchString(b.text) {
 			continue
 		}
 		if byWord[m[2]] = append(byWord[m[2]], b); len(byWord[m[2]]) > len(longest) {

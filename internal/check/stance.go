@@ -17,8 +17,6 @@ var (
 	reasoned = ending(`\b(?:since|because|thanks to) |\b(?:is|are|gets?) (?:\w+ )?\w+(?:ed|en|ne|lt) (?:[\w-]+ ){0,3}by `)
 	asItIs   = lazy.New(`\b(?:today|currently|right now|at present|as is|as it stands)\b`)
 	governed = ending(`\b(?:from|by|on|in|inside|into|to|of|via|through|with|like|after|before) (?:the )?`)
-	// stores matches "keep the count in §", which may be a new variable.
-	stores = ending(`\b(?:put|keep|store|record|save|hold|collect)s?\b[^,]* (?:in|into|to) `)
 	// equips matches "a type with §", where the name is a part of what is made.
 	equips = ending(`(?:[§¶]|\b` + codeNoun + `) with (?:the )?`)
 	// identified matches what follows a name that the reader should know: "§, the helper that".

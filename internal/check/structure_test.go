@@ -86,3 +86,20 @@ func TestANameMustBeThereInTimeHoweverItIsMade(t *testing.T) {
 	expect(t, "task-order roundDown", first+"Extend 'Cart' with 'roundDown'.\n", first+"Start with 'roundDown', a small function.\n")
 	expect(t, "task-order Flush", "1. In 'cart/cart.go', call 'Cart.Flush'.\n2. Add 'Cart.Flush' to 'cart/cart.go'.\n")
 }
+
+func TestLetteredTasksMayBeGroupedInTheLastOfThem(t *testing.T) {
+	const files = "\n\nFiles: 'cart/cart.go'\n\n"
+	expect(t, "parallel-conflict cart/cart.go",
+		"### A1. Rates"+files+"### B1. Totals\n\n### B2. Docs"+files+"A1 and B2 start together.\n")
+}
+
+func TestATestMayPrecedeItsCodeOnlyWithinAPhase(t *testing.T) {
+	const test, code = "## Phase 1\n\n- T1 Add a case to 'cart/cart_test.go' that calls 'roundDown'.\n", "- T2 Add 'roundDown' to 'cart/tax.go'.\n"
+	expect(t, "", test+code)
+	expect(t, "task-order roundDown", test+"\n## Phase 2\n\n"+code)
+}
+
+func TestWhatIsBroughtInByTheWayIsNew(t *testing.T) {
+	expect(t, "", steps("Put that in 'roundDown'. Call 'roundDown' last.")...)
+	expect(t, "", "### Task 1: Rates ('cart/rate.go', new; 'cart/rate_test.go', new)\n")
+}

@@ -59,7 +59,7 @@ func (c *checker) isTakenForGranted(all []*mention) bool {
 	}
 	placed := m.home != nil && c.view.Has(m.home.file) && path.Ext(m.home.file) == ".go"
 	if m.block.task != nil {
-		return m.isOblique() && (placed || c.isPrivate(m) && !stores.MatchString(m.before)) && !slices.ContainsFunc(all, (*mention).mayDefine)
+		return m.isOblique() && (placed || c.isPrivate(m)) && !slices.ContainsFunc(all, (*mention).mayDefine)
 	}
 	return placed && len(all) == 1 && c.leavesAlone(m.home.file)
 }
