@@ -58,7 +58,7 @@ var (
 
 // parse returns the blocks of a Markdown text in order, linked to their parents.
 func parse(markdown string) []*block {
-	markdown = doc.LF(markdown)
+	markdown = strings.ReplaceAll(doc.LF(markdown), "\u00a0", " ") // as pasted from a web page
 	front := frontMatter.FindString(markdown)
 	source := []byte(strings.Repeat("\n", strings.Count(front, "\n")) + wrapperLine.ReplaceAllString(markdown[len(front):], ""))
 	p := parser{source: source, starts: []int{0}, blocks: todos(front)}

@@ -238,3 +238,11 @@ func TestAddedIgnoresMovedLinesAndRenumbering(t *testing.T) {
 		t.Errorf("before %v\nadded %v", before.Findings, added)
 	}
 }
+
+func TestNoBreakSpacesReadAsSpaces(t *testing.T) {
+	plan := "### Group 1 (Parallel)\n\n- [ ] Task 1.A: Edit 'cart/tax.go'\n- [ ] Task 1.B: Edit 'mail/mail.go'\n\n### Group 2 (Parallel)\n\n- [ ] Task 2.A: Edit 'cart/tax.go'\n- [ ] Task 2.B: Edit 'cart/cart.go'\n"
+	want, got := run(t, plan, ""), run(t, strings.ReplaceAll(plan, "Group ", "Group\u00a0"), "")
+	if want.Understood.Groups != 2 || got.Understood != want.Understood || len(got.Findings) != len(want.Findings) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
