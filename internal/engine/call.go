@@ -93,7 +93,10 @@ func (s *Session) try(ctx context.Context, req run.Request, m Model, call seat.C
 	entry := journal.Entry{Seat: req.Seat, Key: req.Key}
 	began := entry
 	began.Call = &journal.Call{Model: m.Name}
-	if err := cmp.Or(ctx.Err(), s.append(began)); err != nil {
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
+	if err := s.append(began); err != nil {
 		return 0, err
 	}
 
