@@ -66,7 +66,7 @@ func newReader(t *testing.T) *reader {
 		must(t, unpack(name, blank))
 	}
 	var parts []string
-	for _, name := range strings.Fields("delivery panellist-code panellist-data reviser hemingway sedaris summary moderator planner satisfied lone skeptic anyone") {
+	for name := range strings.FieldsSeq("delivery panellist-code panellist-data reviser hemingway sedaris summary moderator planner satisfied lone skeptic anyone") {
 		parts = append(parts, filepath.Join(blank, name+".part"))
 	}
 	must(t, r.player.cast(nil, parts...))
