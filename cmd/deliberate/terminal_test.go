@@ -44,7 +44,7 @@ func newPane(t *testing.T, width, height int) pane {
 func (p pane) tmux(args ...string) string {
 	p.Helper()
 	cmd := exec.Command("tmux", append([]string{"-S", p.socket}, args...)...)
-	cmd.Env = append(p.player.environment(filepath.Join(p.work, "home")), "PATH="+os.Getenv("PATH"), "LC_ALL=C.UTF-8")
+	cmd.Env = append(p.player.environment(filepath.Join(p.work, "home")), "PATH="+os.Getenv("PATH"), "LC_ALL=C.UTF-8", "SHELL=/bin/sh")
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		p.Fatalf("tmux %v: %v: %s", args, err, out)
