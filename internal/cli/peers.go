@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"deliberate/internal/convene"
-	"deliberate/internal/ground"
 	"deliberate/internal/protocol/peers"
 )
 
@@ -28,14 +24,10 @@ QUESTION is the text itself in quotes, a .md or .txt file, or - for stdin.`,
   deliberate peers "Is this contract ready?" api.md --peer 'api=API designer' --peer 'mobile engineer'
   deliberate peers "Where should retries live?" --allow-edits 'peer-a=scheduler/**' --allow-edits 'peer-b=store/**'`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			o.Question, o.Files = args[0], args[1:]
-			for _, flag := range owners {
-				name, globs, _ := strings.Cut(flag, "=")
-				if name == "" || globs == "" {
-					return fmt.Errorf("--allow-edits %s is not of the form PEER=GLOB[,GLOB]", flag)
-				}
-				o.Owners = append(o.Owners, ground.Claim{Name: name, Globs: splitGlobs(globs)})
+			if o.Owners, err = parseClaims("--allow-edits", "PEER", owners); err != nil {
+				return err
 			}
 			return a.start(cmd.Context(), f, &o.Options, func() (*convene.Convened, error) { return convene.Peers(cmd.Context(), o) })
 		},

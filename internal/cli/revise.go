@@ -40,7 +40,7 @@ func (a *app) revising(prepare func(context.Context, convene.Revision) (*convene
 		if cmd.Flags().Changed("delegates") && (o.Delegates < 1 || o.Delegates > ground.MaxDelegates) {
 			return fmt.Errorf("--delegates must be from 1 to %d", ground.MaxDelegates)
 		}
-		if o.Territories, err = parseClaims(territories); err != nil {
+		if o.Territories, err = parseClaims("--territory", "NAME", territories); err != nil {
 			return err
 		}
 		if len(territories) > 0 && o.Delegates > 0 && o.Delegates != len(territories) {
@@ -99,11 +99,12 @@ func registerPlanned(cmd *cobra.Command, o *convene.Planned) {
 	cmd.MarkFlagsMutuallyExclusive("spec", "intent")
 }
 
-func parseClaims(flags []string) (claims []ground.Claim, err error) {
-	for _, flag := range flags {
-		name, globs, _ := strings.Cut(flag, "=")
+// parseClaims reads the values of a flag that gives each of its owners some globs.
+func parseClaims(flag, owner string, values []string) (claims []ground.Claim, err error) {
+	for _, value := range values {
+		name, globs, _ := strings.Cut(value, "=")
 		if name == "" || globs == "" {
-			return nil, fmt.Errorf("--territory %s is not of the form NAME=GLOB[,GLOB]", flag)
+			return nil, fmt.Errorf("%s %s is not of the form %s=GLOB[,GLOB]", flag, value, owner)
 		}
 		claims = append(claims, ground.Claim{Name: name, Globs: splitGlobs(globs)})
 	}

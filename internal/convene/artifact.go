@@ -79,7 +79,7 @@ func (p *planRun) take(plan input) {
 	}
 	p.Start.Artifact, p.file = a, plan.file
 	p.Name, p.Text, p.Milestone = a.Path, plan.text, milestone(plan.file)
-	p.Title = cmp.Or(doc.Title(plan.text), strings.TrimSuffix(path.Base(a.Path), path.Ext(a.Path)))
+	p.Title = cmp.Or(doc.Title(plan.text), stemOf(a.Path))
 	p.Topic = cmp.Or(p.Milestone, p.Title)
 	if plan.encoding == doc.Windows1252 {
 		p.Lines = append(p.Lines, fmt.Sprintf("The %s is not UTF-8, and is read as Windows-1252.", p.Subject))

@@ -3,7 +3,6 @@ package engine
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,8 +17,6 @@ import (
 	"deliberate/internal/hint"
 	"deliberate/internal/journal"
 )
-
-func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // An artifact is the file under discussion as it is on disk now.
 type artifact struct {
@@ -44,8 +41,8 @@ func readArtifact(log *journal.Log) (a artifact, err error) {
 	if a.data, err = os.ReadFile(a.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return a, err
 	}
-	now := digest(a.data)
-	writes := append([]journal.Write{{To: digest(a.original)}}, log.Writes...)
+	now := journal.Digest(a.data)
+	writes := append([]journal.Write{{To: journal.Digest(a.original)}}, log.Writes...)
 	for _, w := range slices.Backward(writes) {
 		if w.To == now {
 			a.held, a.ours = w, true
@@ -119,7 +116,7 @@ func (s *Session) merge(a artifact, stop *journal.Stop) error {
 
 // write replaces the artifact atomically, keeping its mode.
 func (s *Session) write(a artifact, data []byte, w journal.Write) error {
-	w.From, w.To = digest(a.data), digest(data)
+	w.From, w.To = journal.Digest(a.data), journal.Digest(data)
 	if a.ours && w.From == w.To && !w.Undo {
 		return nil
 	}

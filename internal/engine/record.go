@@ -68,7 +68,7 @@ func (s *Session) keepEarlier(path string, data []byte) error {
 		return nil //nolint:nilerr // There is no file to keep, and place deals with the rest.
 	}
 	// Once the run has written this text, what stands there now is the user's later work.
-	if slices.Contains(s.Log().Placed, journal.Placed{Path: journal.Rel(s.Log().Project(), path), Digest: digest(data)}) {
+	if s.Log().Wrote(path, data) {
 		return nil
 	}
 	for n := 1; ; n++ {
@@ -93,9 +93,8 @@ func (s *Session) owns(path string) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	log := s.Log()
 	data, err := os.ReadFile(path)
-	return err == nil && slices.Contains(log.Placed, journal.Placed{Path: journal.Rel(log.Project(), path), Digest: digest(data)})
+	return err == nil && s.Log().Wrote(path, data)
 }
 
 // makeFolder makes dir. One in the project may not lead out of it through a link.
@@ -121,7 +120,7 @@ func (s *Session) place(path string, data []byte, mode fs.FileMode, taken ...str
 		free = numbered(path, "-r", n)
 	}
 	stored := journal.Rel(s.Log().Project(), free)
-	if err := s.append(journal.Entry{Placed: &journal.Placed{Path: stored, Digest: digest(data)}}); err != nil {
+	if err := s.append(journal.Entry{Placed: &journal.Placed{Path: stored, Digest: journal.Digest(data)}}); err != nil {
 		return "", err
 	}
 	if err := atomic.WriteFile(free, bytes.NewReader(data)); err != nil {

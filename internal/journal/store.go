@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -172,4 +173,12 @@ func Resolve(path string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(path)
+}
+
+// Digest returns how a journal identifies a file's content.
+func Digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// Wrote reports whether the run has placed exactly data at the absolute path.
+func (l *Log) Wrote(path string, data []byte) bool {
+	return slices.Contains(l.Placed, Placed{Rel(l.Project(), path), Digest(data)})
 }

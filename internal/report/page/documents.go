@@ -1,8 +1,6 @@
 package page
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"html/template"
 	"os"
 	"path"
@@ -18,7 +16,6 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"deliberate/internal/doc"
-	"deliberate/internal/journal"
 	"deliberate/internal/report"
 )
 
@@ -63,7 +60,7 @@ func (v *view) placed(file string) string {
 		return ""
 	}
 	data, err := os.ReadFile(v.Log.Abs(file))
-	if err != nil || !slices.Contains(v.Log.Placed, journal.Placed{Path: file, Digest: fmt.Sprintf("%x", sha256.Sum256(data))}) {
+	if err != nil || !v.Log.Wrote(v.Log.Abs(file), data) {
 		return ""
 	}
 	return string(data)
